@@ -1,0 +1,11 @@
+# Compiles text files into `target`; base/embedded.h finds them by their path in the source tree.
+function(embed_files target)
+  set(entries "")
+  foreach(path IN LISTS ARGN)
+    file(READ ${PROJECT_SOURCE_DIR}/${path} content)
+    string(APPEND entries "      {\"${path}\", R\"embedded(${content})embedded\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  endforeach()
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in embedded.cpp @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+endfunction()

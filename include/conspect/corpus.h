@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conspect/monitor.h"
+#include "conspect/table.h"
+
+namespace conspect {
+
+/// What to read, and which columns play which part. An empty name leaves the choice to Conspect.
+struct InputOptions {
+  std::vector<std::filesystem::path> paths;
+  /// The free-text column.
+  std::string text;
+  /// Unique ids. By default a column named "id" if its values are unique, else the record number.
+  std::string id;
+  /// When each text was written.
+  std::string date;
+  /// Columns to show beside each text.
+  std::vector<std::string> compare;
+};
+
+/// One text: a record's cell in a text column.
+struct Field {
+  std::uint32_t record = 0;
+  std::uint32_t column = 0;
+
+  bool operator==(const Field&) const = default;
+};
+
+/// Records as they were read, in the input's order: text fields, and the other cells beside them.
+struct Corpus {
+  /// What to call the input: a file's name without its folders.
+  std::string name;
+  /// A row per record. Column names are unique.
+  Table table;
+  /// Never empty.
+  std::vector<std::size_t> text_columns;
+  std::optional<std::size_t> id_column;
+  std::optional<std::size_t> date_column;
+  std::vector<std::size_t> compare_columns;
+  /// Per record: its cell in the id column, else its number from 1.
+  std::vector<std::string> ids;
+  /// Per record: a hash of its id cell, else of its cells and how often they came before. Row order changes no key.
+  std::vector<std::uint64_t> keys;
+  /// Per record, when there is a date column: seconds since 1970, or nothing for a blank cell.
+  std::vector<std::optional<std::int64_t>> dates;
+
+  std::size_t size() const { return table.rows(); }
+  std::string_view text(Field field) const { return table.cell(field.record, field.column); }
+};
+
+/// Reads the input and settles its columns, telling `monitor` what it chose. Throws `InputError`.
+Corpus read_corpus(const InputOptions& options, const Monitor& monitor = {});
+
+/// The index of the column that a user means by `name`. The error names `option`, and the nearest columns.
+std::size_t find_column(const Table& table, std::string_view name, std::string_view option);
+
+}  // namespace conspect

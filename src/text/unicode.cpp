@@ -1,0 +1,179 @@
+#include "text/unicode.h"
+
+#include <fmt/core.h>
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/uscript.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <array>
+
+namespace conspect {
+
+namespace {
+
+constexpr char32_t kReplacement = 0xFFFD;
+
+UChar32 icu_character(char32_t character) {
+  return static_cast<UChar32>(character);
+}
+
+bool overrides_direction(char32_t character) {
+  return (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
+}
+
+std::size_t character_width(char32_t character) {
+  const UChar32 code = icu_character(character);
+  if ((U_GET_GC_MASK(code) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) return 0;
+  const int width = u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH);
+  return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+}
+
+}  // namespace
+
+Span span_of(std::string_view part, std::string_view text) {
+  const auto begin = static_cast<std::uint32_t>(part.data() - text.data());
+  return {begin, begin + static_cast<std::uint32_t>(part.size())};
+}
+
+char32_t next_character(std::string_view text, std::size_t& at) {
+  UChar32 character = 0;
+  U8_NEXT_OR_FFFD(reinterpret_cast<const std::uint8_t*>(text.data()), at, text.size(), character);
+  return character;
+}
+
+char32_t previous_character(std::string_view text, std::size_t& at) {
+  const std::size_t end = at;
+  do {
+    --at;
+  } while (at > 0 && end - at < U8_MAX_LENGTH && U8_IS_TRAIL(text[at]));
+  return first_character(text.substr(at, end - at));
+}
+
+char32_t first_character(std::string_view text) {
+  std::size_t at = 0;
+  return text.empty() ? 0 : next_character(text, at);
+}
+
+char32_t last_character(std::string_view text) {
+  std::size_t at = text.size();
+  return text.empty() ? 0 : previous_character(text, at);
+}
+
+void append_character(std::string& text, char32_t character) {
+  std::array<char, U8_MAX_LENGTH> bytes{};
+  std::size_t size = 0;
+  U8_APPEND_UNSAFE(reinterpret_cast<std::uint8_t*>(bytes.data()), size, character);
+  text.append(bytes.data(), size);
+}
+
+bool is_space(char32_t character) {
+  if (character < 0x80) return character == ' ' || (character >= '\t' && character <= '\r');
+  return u_isUWhiteSpace(icu_character(character)) != 0;
+}
+
+bool is_letter(char32_t character) {
+  return u_isalpha(icu_character(character)) != 0;
+}
+
+bool is_digit(char32_t character) {
+  return u_isdigit(icu_character(character)) != 0;
+}
+
+bool is_upper(char32_t character) {
+  return u_isupper(icu_character(character)) != 0;
+}
+
+bool is_lower(char32_t character) {
+  return u_islower(icu_character(character)) != 0;
+}
+
+bool is_unspaced(char32_t character) {
+  if (character < 0x0E00) return false;
+  UErrorCode status = U_ZERO_ERROR;
+  const UScriptCode script = uscript_getScript(icu_character(character), &status);
+  return uscript_breaksBetweenLetters(script) != 0 || character == U'ー';
+}
+
+std::string_view trim(std::string_view text) {
+  for (std::size_t at = 0; !text.empty() && is_space(next_character(text, at)); at = 0) text.remove_prefix(at);
+  for (std::size_t at = text.size(); !text.empty() && is_space(previous_character(text, at));) text = text.substr(0, at);
+  return text;
+}
+
+std::vector<std::string_view> split_on_space(std::string_view text) {
+  std::vector<std::string_view> runs;
+  std::size_t begin = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t here = at;
+    if (!is_space(next_character(text, at))) continue;
+    if (here > begin) runs.push_back(text.substr(begin, here - begin));
+    begin = at;
+  }
+  if (begin < text.size()) runs.push_back(text.substr(begin));
+  return runs;
+}
+
+std::string fold(std::string_view text) {
+  std::string folded;
+  if (std::ranges::all_of(text, [](char byte) { return U8_IS_SINGLE(byte); })) {
+    folded = text;
+    for (char& byte : folded) {
+      if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
+    }
+    return folded;
+  }
+  UErrorCode status = U_ZERO_ERROR;
+  icu::StringByteSink<std::string> sink(&folded);
+  icu::Normalizer2::getNFKCCasefoldInstance(status)->normalizeUTF8(
+      0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, status);
+  constexpr std::string_view kCurly = "’";
+  std::string straight;
+  std::size_t from = 0;
+  for (std::size_t at = 0; (at = folded.find(kCurly, from)) != std::string::npos; from = at + kCurly.size()) {
+    straight.append(folded, from, at - from) += '\'';
+  }
+  return straight.append(folded, from);
+}
+
+std::string printable(std::string_view text) {
+  std::string line;
+  for (std::size_t at = 0; at < text.size();) {
+    const char32_t character = next_character(text, at);
+    if (is_space(character)) {
+      if (!line.empty() && line.back() != ' ') line += ' ';
+    } else if (u_charType(icu_character(character)) == U_CONTROL_CHAR) {
+      append_character(line, kReplacement);
+    } else if (!overrides_direction(character)) {
+      append_character(line, character);
+    }
+  }
+  if (!line.empty() && line.back() == ' ') line.pop_back();
+  return line;
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  for (std::size_t at = 0; at < text.size();) width += character_width(next_character(text, at));
+  return width;
+}
+
+std::string shorten(std::string_view text, std::size_t width) {
+  if (display_width(text) <= width) return std::string(text);
+  std::size_t kept = 0;
+  std::size_t used = 1;  // the ellipsis
+  for (std::size_t at = 0; (used += character_width(next_character(text, at))) <= width;) kept = at;
+  return fmt::format("{}…", trim(text.substr(0, kept)));
+}
+
+std::string with_commas(std::size_t number) {
+  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+std::string counted(std::size_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+}  // namespace conspect

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace conspect {
+
+/// A half-open range of bytes in a text.
+struct Span {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  std::uint32_t size() const { return end - begin; }
+  std::string_view in(std::string_view text) const { return text.substr(begin, size()); }
+  bool operator==(const Span&) const = default;
+};
+
+/// Where a view of `text` lies in it.
+Span span_of(std::string_view part, std::string_view text);
+
+/// Decodes the character at `at` and steps past it. A malformed sequence gives U+FFFD.
+char32_t next_character(std::string_view text, std::size_t& at);
+/// Steps back over the character that ends at `at`, and returns it.
+char32_t previous_character(std::string_view text, std::size_t& at);
+/// 0 for an empty text.
+char32_t first_character(std::string_view text);
+char32_t last_character(std::string_view text);
+void append_character(std::string& text, char32_t character);
+
+bool is_space(char32_t character);
+bool is_letter(char32_t character);
+bool is_digit(char32_t character);
+bool is_upper(char32_t character);
+bool is_lower(char32_t character);
+/// Of a script written without spaces between words: Chinese, Japanese, Thai, Lao, Khmer or Burmese.
+bool is_unspaced(char32_t character);
+
+template <typename Predicate>
+std::size_t count_characters(std::string_view text, Predicate wanted) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < text.size();) count += wanted(next_character(text, at)) ? 1 : 0;
+  return count;
+}
+
+/// Without white space at either end.
+std::string_view trim(std::string_view text);
+/// The runs of characters between white space.
+std::vector<std::string_view> split_on_space(std::string_view text);
+/// For comparing: compatibility forms and case are folded (NFKC_Casefold), and apostrophes are straight.
+std::string fold(std::string_view text);
+
+/// One line that is safe on a terminal: each run of white space becomes a space, and control characters,
+/// direction overrides and malformed bytes are dropped or replaced.
+std::string printable(std::string_view text);
+/// The columns that a terminal gives a printable text.
+std::size_t display_width(std::string_view text);
+/// A printable text cut to at most `width` columns, with an ellipsis if anything is lost.
+std::string shorten(std::string_view text, std::size_t width);
+/// 12345 as "12,345".
+std::string with_commas(std::size_t number);
+/// "1 text", "12,345 texts".
+std::string counted(std::size_t number, std::string_view noun);
+
+}  // namespace conspect

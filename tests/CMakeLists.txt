@@ -1,0 +1,11 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(conspect_tests ${test_sources})
+target_include_directories(conspect_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(conspect_tests PRIVATE CONSPECT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The time goes to compiling the tests, not to running them.
+target_compile_options(conspect_tests PRIVATE -O0)
+target_link_libraries(conspect_tests PRIVATE conspect conspect_dependencies GTest::gmock rapidcheck)
+set_target_properties(conspect_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
