@@ -4,13 +4,16 @@ find_package(CURL REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
+find_package(LibXml2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(PkgConfig REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 # oneDNN's own CMake package demands OpenCL headers, which its CPU functions do not need.
 find_library(DNNL_LIBRARY dnnl REQUIRED)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
@@ -26,10 +29,13 @@ target_link_libraries(conspect_dependencies INTERFACE
   fmt::fmt
   ICU::i18n
   ICU::uc
+  LibXml2::LibXml2
   nlohmann_json::nlohmann_json
   OpenMP::OpenMP_CXX
   OpenSSL::Crypto
   PkgConfig::HWY
   PkgConfig::XXHASH
+  PkgConfig::ZIP
   SQLite::SQLite3
+  ZLIB::ZLIB
 )

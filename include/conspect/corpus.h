@@ -11,8 +11,18 @@
 
 namespace conspect {
 
+/// How to read a date such as 01/02/03.
+enum class DateOrder {
+  /// The one order that fits the whole column; an error if several do.
+  automatic,
+  day_first,
+  month_first,
+  year_first,
+};
+
 /// What to read, and which columns play which part. An empty name leaves the choice to Conspect.
 struct InputOptions {
+  /// Files and folders; "-" is standard input.
   std::vector<std::filesystem::path> paths;
   /// The free-text column.
   std::string text;
@@ -22,6 +32,13 @@ struct InputOptions {
   std::string date;
   /// Columns to show beside each text.
   std::vector<std::string> compare;
+  /// The column that records are grouped by. It is never chosen as the text.
+  std::string group;
+  /// A workbook's sheet. By default the one with the most free text.
+  std::string sheet;
+  /// Of text files, by any name that ICU knows. By default it is detected.
+  std::string encoding;
+  DateOrder date_order = DateOrder::automatic;
 };
 
 /// One text: a record's cell in a text column.
@@ -43,12 +60,15 @@ struct Corpus {
   std::optional<std::size_t> id_column;
   std::optional<std::size_t> date_column;
   std::vector<std::size_t> compare_columns;
+  std::optional<std::size_t> group_column;
   /// Per record: its cell in the id column, else its number from 1.
   std::vector<std::string> ids;
   /// Per record: a hash of its id cell, else of its cells and how often they came before. Row order changes no key.
   std::vector<std::uint64_t> keys;
   /// Per record, when there is a date column: seconds since 1970, or nothing for a blank cell.
   std::vector<std::optional<std::int64_t>> dates;
+  /// Per compare column: empty unless it holds numbers; then per record, its number, or nothing for a blank cell.
+  std::vector<std::vector<std::optional<double>>> compare_numbers;
 
   std::size_t size() const { return table.rows(); }
   std::string_view text(Field field) const { return table.cell(field.record, field.column); }

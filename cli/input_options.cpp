@@ -1,0 +1,43 @@
+#include "input_options.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <map>
+
+namespace conspect::cli {
+
+void add_input_options(CLI::App& command, InputOptions& options) {
+  static const std::map<std::string, DateOrder> orders = {
+      {"dmy", DateOrder::day_first},   {"day-first", DateOrder::day_first},
+      {"mdy", DateOrder::month_first}, {"month-first", DateOrder::month_first},
+      {"ymd", DateOrder::year_first},  {"year-first", DateOrder::year_first}};
+  const auto set_paths = [&options](const std::vector<std::string>& paths) {
+    options.paths.assign(paths.begin(), paths.end());
+  };
+  const auto set_order = [&options](const std::string& name) {
+    const auto order = orders.find(CLI::detail::to_lower(name));
+    if (order == orders.end()) throw CLI::ValidationError("--date-order " + name, "use dmy, mdy or ymd");
+    options.date_order = order->second;
+  };
+  command
+      .add_option_function<std::vector<std::string>>(
+          "INPUT", set_paths, "CSV, TSV, XLSX, JSON or text files, or a folder of documents; - is standard input")
+      ->required()
+      ->type_name("");
+  const auto add = [&](const std::string& name, auto& value, const std::string& type, const std::string& help) {
+    return command.add_option(name, value, help)->type_name(type)->group("Input");
+  };
+  add("--text", options.text, "COL", "The column of texts, by name or number (default: the likeliest)");
+  add("--id", options.id, "COL", "A column of unique ids (default: \"id\", else the record number)");
+  add("--date", options.date, "COL", "The column that says when each text was written");
+  command.add_option_function<std::string>("--date-order", set_order, "How to read 01/02/03: dmy, mdy or ymd")
+      ->type_name("ORDER")
+      ->group("Input");
+  add("--compare", options.compare, "COL", "A column to show beside the texts; may be repeated")
+      ->allow_extra_args(false);
+  add("--sheet", options.sheet, "NAME", "A workbook's sheet (default: the one with the most free text)");
+  add("--encoding", options.encoding, "NAME", "Such as windows-1252 or utf-16 (default: detected)");
+}
+
+}  // namespace conspect::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "conspect/corpus.h"
+
+namespace CLI {
+class App;
+}
+
+namespace conspect::cli {
+
+/// Adds INPUT... and the options that every reading command shares. Parsing fills `options`.
+void add_input_options(CLI::App& command, InputOptions& options);
+
+}  // namespace conspect::cli

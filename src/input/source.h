@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "conspect/monitor.h"
+
+namespace conspect {
+
+/// All the bytes of a file, a pipe or, for "-", standard input; unzipped if they are gzip.
+std::string read_bytes(const std::filesystem::path& path, const Monitor& monitor);
+
+/// Reads to the end, and notices a cancellation even while nothing arrives. Past `limit` bytes it stops early.
+std::string read_descriptor(int descriptor, std::string_view name, std::size_t limit, const Monitor& monitor);
+
+}  // namespace conspect

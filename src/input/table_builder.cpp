@@ -1,0 +1,74 @@
+#include "input/table_builder.h"
+
+#include <fmt/core.h>
+
+#include "base/task.h"
+#include "conspect/error.h"
+#include "input/column_names.h"
+#include "input/limits.h"
+#include "text/unicode.h"
+
+namespace conspect {
+
+void TableBuilder::start_input(std::string name) {
+  input_ = std::move(name);
+  first_row_ = table_.rows();
+  input_columns_.clear();
+  uses_.clear();
+}
+
+std::size_t TableBuilder::add_column(std::string_view name) {
+  const std::string plain = trim(name).empty() ? unnamed_column(input_columns_.size()) : one_line(name);
+  std::string unique = plain;
+  std::size_t& uses = uses_[name_key(plain)];
+  if (++uses > 1) {
+    unique = fmt::format("{} ({})", plain, uses);
+    while (!uses_.emplace(name_key(unique), 1).second) unique = fmt::format("{} ({})", plain, ++uses);
+  }
+  const auto [entry, is_new] = index_of_.emplace(name_key(unique), table_.columns().size());
+  if (is_new) table_.add_column(unique);
+  if (table_.columns().size() > kMaxColumns) refuse_many_columns(input_);
+  input_columns_.push_back(entry->second);
+  return input_columns_.size() - 1;
+}
+
+void TableBuilder::add_record(std::span<const std::string> cells) {
+  check_cancelled(monitor_);
+  const auto place = [&] { return fmt::format("{}, record {}", input_, table_.rows() - first_row_ + 1); };
+  row_.clear();
+  for (std::size_t position = 0; position < cells.size(); ++position) {
+    if (cells[position].empty()) continue;
+    if (cells[position].size() > kMaxCellBytes) refuse_long_cell(place());
+    const std::size_t column = input_columns_[position];
+    if (row_.size() <= column) row_.resize(column + 1);
+    row_[column] = cells[position];
+    bytes_ += cells[position].size();
+  }
+  cells_ += row_.size();
+  if (cells_ > max_cells(bytes_)) {
+    throw InputError(
+        fmt::format("{}: the table has reached {} cells, nearly all of them empty. Save only the "
+                    "columns that you need.",
+                    place(), with_commas(cells_)));
+  }
+  table_.add_row(row_);
+}
+
+void refuse_long_cell(std::string_view place) {
+  throw InputError(fmt::format("{}: a cell is longer than the limit of {} MB. Split the text into several records.",
+                               place, kMaxCellBytes / kMegabyte));
+}
+
+void refuse_many_columns(std::string_view place) {
+  throw InputError(fmt::format("{}: there are more columns than the limit of {}. Save only those that you need.", place,
+                               with_commas(kMaxColumns)));
+}
+
+void refuse_unzipped_size(std::string_view place, std::size_t limit) {
+  throw InputError(
+      fmt::format("{}: it unzips to more than {} MB, the limit for a file of its size. Unzip it, or "
+                  "save it as CSV or plain text, and pass that file.",
+                  place, with_commas(limit / kMegabyte)));
+}
+
+}  // namespace conspect

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "conspect/monitor.h"
+#include "conspect/table.h"
+
+namespace conspect {
+
+/// Gathers the records of one or more inputs in a table, matching their columns by name, and holds it to the limits.
+class TableBuilder {
+ public:
+  explicit TableBuilder(Monitor monitor = {}) : monitor_(std::move(monitor)) {}
+
+  /// Begins the next input; errors name it.
+  void start_input(std::string name);
+  /// Gives the current input one more column, and returns its position there. A repeated name gets a number.
+  std::size_t add_column(std::string_view name);
+  /// `cells` follow the current input's columns, and may stop short.
+  void add_record(std::span<const std::string> cells);
+
+  /// For each column of the current input, its index in the table.
+  const std::vector<std::size_t>& input_columns() const { return input_columns_; }
+  const Table& table() const { return table_; }
+  Table take() { return std::move(table_); }
+
+ private:
+  Monitor monitor_;
+  Table table_;
+  std::unordered_map<std::string, std::size_t> index_of_;  // by name_key
+  std::string input_;
+  std::size_t first_row_ = 0;
+  std::vector<std::size_t> input_columns_;
+  std::unordered_map<std::string, std::size_t> uses_;  // in the current input, by name_key
+  std::vector<std::string_view> row_;
+  std::size_t cells_ = 0;
+  std::size_t bytes_ = 0;
+};
+
+/// Each throws the `InputError` for passing a limit at `place`.
+[[noreturn]] void refuse_long_cell(std::string_view place);
+[[noreturn]] void refuse_many_columns(std::string_view place);
+[[noreturn]] void refuse_unzipped_size(std::string_view place, std::size_t limit);
+
+}  // namespace conspect
