@@ -1,0 +1,133 @@
+#include "embed/transformer_encoder.h"
+
+#include <fmt/core.h>
+#include <unicode/locid.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/parallel.h"
+#include "base/vector_math.h"
+#include "conspect/error.h"
+
+namespace conspect {
+
+namespace {
+
+// Enough rows for the products to run at full speed, and few enough to stay near the cache.
+constexpr std::size_t kBatchTokens = 768;
+
+void pool(Pooling pooling, MatrixView states, std::span<float> vector) {
+  std::ranges::copy(states.row(0), vector.begin());
+  for (std::size_t token = 1; token < states.rows && pooling != Pooling::kFirstToken; ++token) {
+    if (pooling == Pooling::kMean) {
+      add_scaled(vector, states.row(token));
+    } else {
+      std::ranges::transform(vector, states.row(token), vector.begin(), [](float a, float b) { return std::max(a, b); });
+    }
+  }
+  if (pooling == Pooling::kMean) {
+    for (float& value : vector) value /= static_cast<float>(states.rows);
+  }
+}
+
+}  // namespace
+
+std::vector<Span> cut_into_windows(std::span<const Token> tokens, std::size_t capacity) {
+  std::vector<Span> windows;
+  std::size_t begin = 0;
+  for (std::size_t left = (tokens.size() + capacity - 1) / capacity; left > 1; --left) {
+    const std::size_t even = begin + (tokens.size() - begin + left - 1) / left;
+    const std::size_t earliest = std::max(begin + (even - begin + 1) / 2, tokens.size() - (left - 1) * capacity);
+    std::size_t end = even;
+    while (end > earliest && !tokens[end].starts_word) --end;
+    if (!tokens[end].starts_word) end = even;
+    windows.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)});
+    begin = end;
+  }
+  windows.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(tokens.size())});
+  return windows;
+}
+
+TransformerEncoder::TransformerEncoder(SentenceModel model, std::optional<ByteKernel> kernel)
+    : model_(std::move(model)),
+      transformer_(model_.config, model_.weights, kernel),
+      prefix_(model_.tokenizer.tokenize(trim(model_.prefix))) {}
+
+EncoderIdentity TransformerEncoder::identity() const {
+  return {model_.name, fmt::format("{:016x}", transformer_.fingerprint())};
+}
+
+std::vector<Token> TransformerEncoder::tokenize(std::string_view text) const {
+  if (!model_.lowercases) return model_.tokenizer.tokenize(trim(text));
+  std::string lower;
+  icu::UnicodeString::fromUTF8(trim(text)).toLower(icu::Locale::getRoot()).toUTF8String(lower);
+  return model_.tokenizer.tokenize(lower);
+}
+
+void TransformerEncoder::encode_batch(std::span<const Window> windows, MutableView vectors,
+                                      const Monitor& monitor) const {
+  PackedBatch batch;
+  for (const Window& window : windows) {
+    batch.ids.push_back(model_.tokenizer.opening_id());
+    for (const Token& token : prefix_) batch.ids.push_back(token.id);
+    for (const Token& token : window.tokens) batch.ids.push_back(token.id);
+    batch.ids.push_back(model_.tokenizer.closing_id());
+    batch.starts.push_back(batch.ids.size());
+  }
+  const Matrix states = transformer_.forward(batch, monitor);
+  for (std::size_t index = 0; index < windows.size(); ++index) {
+    const std::span<float> vector = vectors.row(index);
+    pool(model_.pooling, states.view().row_range(batch.starts[index], batch.starts[index + 1]), vector);
+    if (!std::isfinite(dot(vector, vector))) {
+      throw InputError(fmt::format("the model file {} is damaged, as it gives no numbers; delete it and fetch it again",
+                                   model_.weights.string()));
+    }
+  }
+}
+
+Matrix TransformerEncoder::encode(std::span<const std::string_view> texts, Task& task) const {
+  std::vector<std::vector<Token>> tokens(texts.size());
+  parallel_blocks(texts.size(), 32, [&](std::size_t begin, std::size_t end) {
+    check_cancelled(task.monitor());
+    for (std::size_t text = begin; text < end; ++text) tokens[text] = tokenize(texts[text]);
+  });
+
+  const std::size_t overhead = 2 + prefix_.size();
+  std::vector<Window> windows;
+  std::vector<std::size_t> batch_starts;
+  std::size_t batch_tokens = kBatchTokens;
+  for (std::size_t text = 0; text < texts.size(); ++text) {
+    const std::span<const Token> all = tokens[text];
+    for (const Span run : cut_into_windows(all, model_.window - overhead)) {
+      if (batch_tokens >= kBatchTokens) {
+        batch_starts.push_back(windows.size());
+        batch_tokens = 0;
+      }
+      const float share = all.empty() ? 1 : static_cast<float>(run.size()) / static_cast<float>(all.size());
+      windows.push_back({text, all.subspan(run.begin, run.size()), share});
+      batch_tokens += run.size() + overhead;
+    }
+  }
+  batch_starts.push_back(windows.size());
+
+  Matrix pooled(windows.size(), dimensions());
+  parallel_for(batch_starts.size() - 1, [&](std::size_t batch) {
+    const std::size_t begin = batch_starts[batch];
+    const std::span<const Window> own = std::span(windows).subspan(begin, batch_starts[batch + 1] - begin);
+    encode_batch(own, pooled.view().row_range(begin, begin + own.size()), task.monitor());
+    double bytes = 0;
+    for (const Window& window : own) bytes += window.share * static_cast<double>(texts[window.text].size());
+    task.advance(bytes);
+  });
+
+  Matrix vectors(texts.size(), dimensions());
+  for (std::size_t index = 0; index < windows.size(); ++index) {
+    add_scaled(vectors.row(windows[index].text), pooled.row(index), windows[index].share);
+  }
+  if (model_.normalizes) normalize_rows(vectors);
+  return vectors;
+}
+
+}  // namespace conspect

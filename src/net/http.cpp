@@ -1,0 +1,156 @@
+#include "net/http.h"
+
+#include <curl/curl.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <exception>
+#include <memory>
+
+#include "base/environment.h"
+#include "base/task.h"
+#include "text/unicode.h"
+
+namespace conspect {
+
+namespace {
+
+constexpr int kMaxRedirects = 10;
+constexpr long kConnectSeconds = 20;
+constexpr long kStallSeconds = 120;
+constexpr int kPollMilliseconds = 100;
+
+/// Scheme, host and port: no password, path or signed query, so it is also what errors may show.
+std::string origin_of(const std::string& url) {
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
+  if (curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) {
+    throw InputError(fmt::format("\"{}\" is not a web address; it should start with https://", url));
+  }
+  const auto part = [&](CURLUPart which) {
+    char* value = nullptr;
+    curl_url_get(parsed.get(), which, &value, CURLU_DEFAULT_PORT);
+    const std::unique_ptr<char, decltype(&curl_free)> owner(value, curl_free);
+    return fold(value != nullptr ? value : "");
+  };
+  return fmt::format("{}://{}:{}", part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT));
+}
+
+/// One request and its response, with no redirect followed. Without a sink it is a HEAD request.
+class Transfer {
+ public:
+  Transfer(const HttpRequest& request, const BodySink* sink) : origin_(origin_of(request.url)), sink_(sink) {
+    set(CURLOPT_URL, request.url.c_str());
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_USERAGENT, "conspect/" CONSPECT_VERSION);
+    set(CURLOPT_NOBODY, sink == nullptr ? 1L : 0L);
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_QUICK_EXIT, 1L);  // or cancelling would wait for a slow name lookup
+    set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
+    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    set(CURLOPT_LOW_SPEED_TIME, kStallSeconds);
+    set(CURLOPT_ERRORBUFFER, error_.data());
+    set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
+    set(CURLOPT_WRITEDATA, this);
+    if (request.from_byte > 0) set(CURLOPT_RANGE, fmt::format("{}-", request.from_byte).c_str());
+    if (!request.bearer_token.empty()) {
+      set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+      set(CURLOPT_XOAUTH2_BEARER, request.bearer_token.c_str());
+    }
+    if (const auto file = environment({"CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"})) {
+      set(CURLOPT_CAINFO, file->c_str());
+    }
+    if (const auto folder = environment({"SSL_CERT_DIR"})) set(CURLOPT_CAPATH, folder->c_str());
+  }
+
+  HttpResponse run(const Monitor& monitor) {
+    curl_multi_add_handle(multi_.get(), easy_.get());
+    for (int running = 1; curl_multi_perform(multi_.get(), &running) == CURLM_OK && running > 0;) {
+      check_cancelled(monitor);
+      curl_multi_poll(multi_.get(), nullptr, 0, kPollMilliseconds, nullptr);
+    }
+    if (sink_failure_) std::rethrow_exception(sink_failure_);
+    int queued = 0;
+    const CURLMsg* message = curl_multi_info_read(multi_.get(), &queued);
+    const CURLcode code = message != nullptr ? message->data.result : CURLE_FAILED_INIT;
+    if (code != CURLE_OK) {
+      throw NetworkError(fmt::format("{}: {}", origin_, error_[0] != '\0' ? error_.data() : curl_easy_strerror(code)));
+    }
+    HttpResponse response{.status = status()};
+    for (curl_header* header = nullptr;
+         (header = curl_easy_nextheader(easy_.get(), CURLH_HEADER, -1, header)) != nullptr;) {
+      response.headers[fold(header->name)] = header->value;
+    }
+    return response;
+  }
+
+  /// Empty unless the response was a redirect.
+  std::string redirect() const {
+    char* url = nullptr;
+    curl_easy_getinfo(easy_.get(), CURLINFO_REDIRECT_URL, &url);
+    return url != nullptr ? url : "";
+  }
+
+ private:
+  template <typename Value>
+  void set(CURLoption option, Value value) {
+    curl_easy_setopt(easy_.get(), option, value);
+  }
+
+  long status() const {
+    long code = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &code);
+    return code;
+  }
+
+  static std::size_t receive(char* bytes, std::size_t /*always one*/, std::size_t size, void* self) {
+    auto& transfer = *static_cast<Transfer*>(self);
+    try {
+      const long status = transfer.status();
+      if (transfer.sink_ != nullptr && status / 100 == 2) (*transfer.sink_)(status, {bytes, size});
+      return size;
+    } catch (...) {
+      transfer.sink_failure_ = std::current_exception();
+      return CURL_WRITEFUNC_ERROR;
+    }
+  }
+
+  std::string origin_;
+  const BodySink* sink_;
+  std::exception_ptr sink_failure_;
+  std::array<char, CURL_ERROR_SIZE> error_{};
+  // In this order: cleaning up the easy handle takes it out of the multi handle.
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
+};
+
+HttpResponse follow_redirects(HttpRequest request, const BodySink* sink, const Monitor& monitor) {
+  const std::string home = origin_of(request.url);
+  for (int hop = 0; hop <= kMaxRedirects; ++hop) {
+    Transfer transfer(request, sink);
+    HttpResponse response = transfer.run(monitor);
+    request.url = transfer.redirect();
+    if (request.url.empty()) return response;
+    if (origin_of(request.url) != home) {
+      if (sink == nullptr) return response;
+      request.bearer_token.clear();
+    }
+  }
+  throw NetworkError(home + ": too many redirects");
+}
+
+}  // namespace
+
+std::string HttpResponse::header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : found->second;
+}
+
+HttpResponse http_head(const HttpRequest& request, const Monitor& monitor) {
+  return follow_redirects(request, nullptr, monitor);
+}
+
+HttpResponse http_get(const HttpRequest& request, const BodySink& sink, const Monitor& monitor) {
+  return follow_redirects(request, &sink, monitor);
+}
+
+}  // namespace conspect

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace conspect {
+
+struct Token {
+  std::uint32_t id = 0;
+  /// The first token of a word, where a long text may be cut.
+  bool starts_word = true;
+};
+
+/// The part of a tokenizer that differs between families of models.
+class SubwordModel {
+ public:
+  virtual ~SubwordModel() = default;
+  virtual std::string normalize(std::string_view text) const = 0;
+  /// Appends the tokens of a normalised text.
+  virtual void split(std::string_view normalized, std::vector<Token>& tokens) const = 0;
+};
+
+struct StringHash {
+  using is_transparent = void;
+  std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
+};
+
+/// Ids by piece, searchable by a view.
+using Vocabulary = std::unordered_map<std::string, std::uint32_t, StringHash, std::equal_to<>>;
+
+}  // namespace conspect
