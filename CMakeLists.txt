@@ -23,11 +23,11 @@ file(GLOB embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} web/* 
 embed_files(conspect ${embedded_files})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-if(cli_sources)
 add_executable(conspect_cli ${cli_sources})
+target_include_directories(conspect_cli PRIVATE src)
+target_compile_definitions(conspect_cli PRIVATE CONSPECT_VERSION="${PROJECT_VERSION}")
 set_target_properties(conspect_cli PROPERTIES OUTPUT_NAME conspect)
 target_link_libraries(conspect_cli PRIVATE conspect CLI11::CLI11 fmt::fmt)
-endif()
 
 if(CONSPECT_TESTS)
   add_subdirectory(tests)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "conspect/monitor.h"
+
+namespace conspect::cli {
+
+/// The columns of the terminal behind a file descriptor; 0 if it is no terminal.
+std::size_t terminal_width(int descriptor);
+
+/// Standard error: notes, and on a terminal a progress bar. Also turns Ctrl-C into cancellation.
+class Console {
+ public:
+  Console();
+  ~Console() { clear(); }
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+
+  /// Valid while the console lives.
+  Monitor monitor();
+  /// Removes the bar, so that something else may be printed.
+  void clear();
+  void print_error(std::string_view message);
+  static bool interrupted();
+
+  bool quiet = false;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void draw(std::string_view stage, double fraction);
+
+  std::mutex mutex_;
+  std::string stage_;
+  Clock::time_point stage_start_;
+  Clock::time_point last_drawn_ = Clock::now();
+  bool bar_shown_ = false;
+};
+
+}  // namespace conspect::cli
