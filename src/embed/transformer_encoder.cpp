@@ -24,7 +24,8 @@ void pool(Pooling pooling, MatrixView states, std::span<float> vector) {
     if (pooling == Pooling::kMean) {
       add_scaled(vector, states.row(token));
     } else {
-      std::ranges::transform(vector, states.row(token), vector.begin(), [](float a, float b) { return std::max(a, b); });
+      std::ranges::transform(vector, states.row(token), vector.begin(),
+                             [](float a, float b) { return std::max(a, b); });
     }
   }
   if (pooling == Pooling::kMean) {
@@ -69,10 +70,10 @@ std::vector<Token> TransformerEncoder::tokenize(std::string_view text) const {
 void TransformerEncoder::encode_batch(std::span<const Window> windows, MutableView vectors,
                                       const Monitor& monitor) const {
   PackedBatch batch;
-  for (const Window& window : windows) {
+  for (const Window& part : windows) {
     batch.ids.push_back(model_.tokenizer.opening_id());
     for (const Token& token : prefix_) batch.ids.push_back(token.id);
-    for (const Token& token : window.tokens) batch.ids.push_back(token.id);
+    for (const Token& token : part.tokens) batch.ids.push_back(token.id);
     batch.ids.push_back(model_.tokenizer.closing_id());
     batch.starts.push_back(batch.ids.size());
   }
@@ -93,21 +94,32 @@ Matrix TransformerEncoder::encode(std::span<const std::string_view> texts, Task&
     check_cancelled(task.monitor());
     for (std::size_t text = begin; text < end; ++text) tokens[text] = tokenize(texts[text]);
   });
+  std::vector<std::size_t> bytes(texts.size());
+  std::ranges::transform(texts, bytes.begin(), &std::string_view::size);
+  return encode_sequences(tokens, bytes, task);
+}
 
-  const std::size_t overhead = 2 + prefix_.size();
+Matrix TransformerEncoder::encode_tokens(std::span<const std::vector<Token>> sequences, Task& task) const {
+  std::vector<std::size_t> counts(sequences.size());
+  std::ranges::transform(sequences, counts.begin(), &std::vector<Token>::size);
+  return encode_sequences(sequences, counts, task);
+}
+
+Matrix TransformerEncoder::encode_sequences(std::span<const std::vector<Token>> sequences,
+                                            std::span<const std::size_t> work, Task& task) const {
   std::vector<Window> windows;
   std::vector<std::size_t> batch_starts;
   std::size_t batch_tokens = kBatchTokens;
-  for (std::size_t text = 0; text < texts.size(); ++text) {
-    const std::span<const Token> all = tokens[text];
-    for (const Span run : cut_into_windows(all, model_.window - overhead)) {
+  for (std::size_t text = 0; text < sequences.size(); ++text) {
+    const std::span<const Token> all = sequences[text];
+    for (const Span run : cut_into_windows(all, window())) {
       if (batch_tokens >= kBatchTokens) {
         batch_starts.push_back(windows.size());
         batch_tokens = 0;
       }
       const float share = all.empty() ? 1 : static_cast<float>(run.size()) / static_cast<float>(all.size());
       windows.push_back({text, all.subspan(run.begin, run.size()), share});
-      batch_tokens += run.size() + overhead;
+      batch_tokens += run.size() + added_tokens();
     }
   }
   batch_starts.push_back(windows.size());
@@ -117,12 +129,12 @@ Matrix TransformerEncoder::encode(std::span<const std::string_view> texts, Task&
     const std::size_t begin = batch_starts[batch];
     const std::span<const Window> own = std::span(windows).subspan(begin, batch_starts[batch + 1] - begin);
     encode_batch(own, pooled.view().row_range(begin, begin + own.size()), task.monitor());
-    double bytes = 0;
-    for (const Window& window : own) bytes += window.share * static_cast<double>(texts[window.text].size());
-    task.advance(bytes);
+    double done = 0;
+    for (const Window& part : own) done += part.share * static_cast<double>(work[part.text]);
+    task.advance(done);
   });
 
-  Matrix vectors(texts.size(), dimensions());
+  Matrix vectors(sequences.size(), dimensions());
   for (std::size_t index = 0; index < windows.size(); ++index) {
     add_scaled(vectors.row(windows[index].text), pooled.row(index), windows[index].share);
   }

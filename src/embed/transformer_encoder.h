@@ -22,6 +22,13 @@ class TransformerEncoder final : public Encoder {
   std::size_t dimensions() const override { return model_.config.width; }
   Matrix encode(std::span<const std::string_view> texts, Task& task) const override;
 
+  /// A text's own tokens, however many: without the opening and closing ones, and without the model's prefix.
+  std::vector<Token> tokenize(std::string_view text) const;
+  /// What `encode` does after tokenizing. Advances `task` by the sequences' numbers of tokens.
+  Matrix encode_tokens(std::span<const std::vector<Token>> sequences, Task& task) const;
+  /// The most of a text's own tokens that one pass takes.
+  std::size_t window() const { return model_.window - added_tokens(); }
+
  private:
   struct Window {
     std::size_t text;
@@ -30,7 +37,11 @@ class TransformerEncoder final : public Encoder {
     float share;
   };
 
-  std::vector<Token> tokenize(std::string_view text) const;
+  /// The opening token, the prefix and the closing token.
+  std::size_t added_tokens() const { return prefix_.size() + 2; }
+  /// Advances `task` by `work`, which has an amount for each sequence.
+  Matrix encode_sequences(std::span<const std::vector<Token>> sequences, std::span<const std::size_t> work,
+                          Task& task) const;
   void encode_batch(std::span<const Window> windows, MutableView vectors, const Monitor& monitor) const;
 
   SentenceModel model_;
