@@ -1,33 +1,38 @@
-#include <fmt/core.h>
+#include <cstdio>
+#include <exception>
+#include <new>
 
-#include <CLI/CLI.hpp>
-
-#include "conspect/error.h"
+#include "arguments.h"
+#include "commands.h"
 #include "console.h"
-#include "input_options.h"
-#include "inspect.h"
+#include "conspect/error.h"
+
+namespace {
+
+enum ExitStatus { kDone = 0, kFailure = 1, kBadInput = 2, kInterrupted = 130 };
+
+/// An interrupt also makes waiting system calls fail, so it comes before whatever was thrown.
+ExitStatus report(conspect::cli::Console& console, const char* message, ExitStatus status) {
+  const bool interrupted = conspect::cli::Console::interrupted();
+  console.print_error(interrupted ? "interrupted" : message);
+  return interrupted ? kInterrupted : status;
+}
+
+}  // namespace
 
 int main(int count, char** words) {
   conspect::cli::Console console;
   try {
-    CLI::App app("conspect");
-    conspect::InputOptions input;
-    std::string format;
-    CLI::App* inspect = app.add_subcommand("inspect");
-    conspect::cli::add_input_options(*inspect, input);
-    inspect->add_option("--format", format);
-    inspect->add_flag("--quiet", console.quiet);
-    app.parse(count, words);
-    conspect::cli::inspect(input, format == "json", console.monitor());
-    return 0;
-  } catch (const CLI::ParseError& error) {
-    console.print_error(error.what());
-    return 2;
+    if (const auto arguments = conspect::cli::parse_arguments(count, words)) {
+      console.quiet = arguments->quiet;
+      conspect::cli::execute(*arguments, console);
+    }
+    return std::fflush(stdout) == 0 ? kDone : report(console, "cannot write to standard output", kFailure);
   } catch (const conspect::InputError& error) {
-    console.print_error(error.what());
-    return 2;
+    return report(console, error.what(), kBadInput);
+  } catch (const std::bad_alloc&) {
+    return report(console, "out of memory; close other programs, or try a part of the input", kFailure);
   } catch (const std::exception& error) {
-    console.print_error(error.what());
-    return conspect::cli::Console::interrupted() ? 130 : 1;
+    return report(console, error.what(), kFailure);
   }
 }

@@ -99,7 +99,8 @@ bool is_unspaced(char32_t character) {
 
 std::string_view trim(std::string_view text) {
   for (std::size_t at = 0; !text.empty() && is_space(next_character(text, at)); at = 0) text.remove_prefix(at);
-  for (std::size_t at = text.size(); !text.empty() && is_space(previous_character(text, at));) text = text.substr(0, at);
+  for (std::size_t at = text.size(); !text.empty() && is_space(previous_character(text, at));)
+    text = text.substr(0, at);
   return text;
 }
 
@@ -114,6 +115,15 @@ std::vector<std::string_view> split_on_space(std::string_view text) {
   }
   if (begin < text.size()) runs.push_back(text.substr(begin));
   return runs;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    parts.push_back(text.substr(0, end));
+  }
+  parts.push_back(text);
+  return parts;
 }
 
 std::string fold(std::string_view text) {

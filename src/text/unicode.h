@@ -48,6 +48,8 @@ std::size_t count_characters(std::string_view text, Predicate wanted) {
 std::string_view trim(std::string_view text);
 /// The runs of characters between white space.
 std::vector<std::string_view> split_on_space(std::string_view text);
+/// The parts between separators, empty ones too.
+std::vector<std::string_view> split(std::string_view text, char separator);
 /// For comparing: compatibility forms and case are folded (NFKC_Casefold), and apostrophes are straight.
 std::string fold(std::string_view text);
 

@@ -1,0 +1,146 @@
+#include "arguments.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "conspect/error.h"
+#include "input_options.h"
+
+namespace conspect::cli {
+
+namespace {
+
+constexpr std::size_t kMostThreads = 1024;
+
+template <typename Number>
+CLI::Option* add_number(CLI::App& command, const std::string& name, Number& target, Number least, Number most,
+                        const std::string& help) {
+  const auto set = [=, &target](const std::string& given) {
+    const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), target);
+    if (error == std::errc() && end == given.data() + given.size() && target >= least && target <= most) return;
+    throw InputError(fmt::format("{} {}: give a whole number from {} to {}", name, given, least, most));
+  };
+  return command.add_option_function<std::string>(name, set, help)->type_name("N");
+}
+
+template <typename Choice>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, Choice& target,
+                        const std::vector<std::pair<std::string, Choice>>& choices, const std::string& help) {
+  std::string names;
+  for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
+  const auto set = [=, &target](const std::string& given) {
+    const auto found = std::ranges::find(choices, given, &std::pair<std::string, Choice>::first);
+    if (found == choices.end()) throw InputError(fmt::format("{} {}: choose one of {}", name, given, names));
+    target = found->second;
+  };
+  return command.add_option_function<std::string>(name, set, help)->type_name(names);
+}
+
+CLI::Option* add_path(CLI::App& command, const std::string& name, std::filesystem::path& target,
+                      const std::string& help) {
+  return command.add_option_function<std::string>(
+      name, [&target](const std::string& path) { target = path; }, help);
+}
+
+CLI::App& add_command(CLI::App& parent, Arguments& arguments, Command kind, const std::string& name,
+                      const std::string& help) {
+  CLI::App& command = *parent.add_subcommand(name, help);
+  command.preparse_callback([&arguments, kind](std::size_t /*remaining*/) { arguments.command = kind; });
+  command.add_flag("-q,--quiet", arguments.quiet, "No progress or notes");
+  return command;
+}
+
+void add_format(CLI::App& command, Arguments& arguments) {
+  add_choice(command, "--format", arguments.format,
+             {{"text", Format::kText}, {"json", Format::kJson}, {"jsonl", Format::kJsonLines}},
+             "What goes to standard output");
+}
+
+CLI::Option* add_model_options(CLI::App& command, Options& options) {
+  CLI::Option* model = command
+                           .add_option("--embedding-model", options.embedding.model,
+                                       "A model's name on the hub, a folder, or lexical (default: by language)")
+                           ->type_name("NAME")
+                           ->group("Model");
+  command.add_flag("--thorough", options.embedding.thorough, "Every text through the model, at full precision")
+      ->group("Model");
+  add_number<std::size_t>(command, "--threads", options.threads, 1, kMostThreads, "Cores to use (default: all)")
+      ->group("Model");
+  return model;
+}
+
+void add_summary_options(CLI::App& command, Arguments& arguments) {
+  Options& options = arguments.options;
+  add_number<std::size_t>(command, "--words", options.summary.words, 1, 100'000,
+                          "The most words in a summary (default: 120, and 60 for a theme)");
+  add_choice(command, "--summarizer", options.summary.summarizer, {{"coverage", SummarizerKind::coverage}},
+             "How quotes are chosen");
+  add_format(command, arguments);
+  add_input_options(command, arguments.input);
+  CLI::Option* model = add_model_options(command, options);
+  add_path(command, "--vectors", options.embedding.vectors, "Your own embeddings, a row for each record")
+      ->type_name("FILE.npy")
+      ->group("Model")
+      ->excludes(model);
+  add_number<std::uint64_t>(command, "--seed", options.seed, 0, INT64_MAX, "For the random choices (default: 0)")
+      ->group("Model");
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  CLI::App& run =
+      add_command(app, arguments, Command::kRun, "run", "Find the themes, summarize them and write a report");
+  add_path(run, "-o,--output", arguments.output, "The folder for the results (default: <input name>-conspect)")
+      ->type_name("DIR");
+  add_number<std::size_t>(run, "--themes", arguments.options.themes, 1, 2000, "Exactly this many (default: found)");
+  add_summary_options(run, arguments);
+
+  CLI::App& summarize =
+      add_command(app, arguments, Command::kSummarize, "summarize", "Summarize in quotes, without themes");
+  summarize.add_option("--group-by", arguments.input.group, "A summary for each value of this column")
+      ->type_name("COL");
+  add_summary_options(summarize, arguments);
+
+  CLI::App& inspect = add_command(app, arguments, Command::kInspect, "inspect", "Show how a file is read");
+  add_format(inspect, arguments);
+  add_input_options(inspect, arguments.input);
+
+  CLI::App& embed = add_command(app, arguments, Command::kEmbed, "embed", "Write each record's vector to a NumPy file");
+  add_path(embed, "-o,--output", arguments.output, "The file to write")->type_name("FILE.npy")->required();
+  add_input_options(embed, arguments.input);
+  add_model_options(embed, arguments.options);
+
+  CLI::App& models = add_command(app, arguments, Command::kListModels, "models", "List or download models");
+  models.require_subcommand(0, 1);
+  add_command(models, arguments, Command::kListModels, "list", "The default models, and whether they are here");
+  add_command(models, arguments, Command::kDownloadModels, "download", "Fetch models, to work offline later")
+      .add_option("NAME", arguments.models, "Names on the hub (default: the English model)")
+      ->type_name("");
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  CLI::App app("Turns a pile of text into its themes, with cited summaries. Try: conspect run reviews.csv", "conspect");
+  app.set_help_all_flag("--help-all", "Print every option");
+  app.set_version_flag("--version", "conspect " CONSPECT_VERSION, "Print the version");
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(32);
+  add_commands(app, arguments);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+    throw InputError(fmt::format("{}. See: conspect {}--help", error.what(), command));
+  }
+  if (app.get_subcommands().empty())
+    throw InputError("name a command, as in: conspect run reviews.csv. See: conspect --help");
+  return arguments;
+}
+
+}  // namespace conspect::cli

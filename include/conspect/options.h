@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace conspect {
+
+/// How texts become vectors.
+struct EmbeddingOptions {
+  /// A model's name on the Hugging Face hub, a folder, or "lexical". By default, chosen by the texts' languages.
+  std::string model;
+  /// A .npy file with a row for each record, to use instead of a model.
+  std::filesystem::path vectors;
+  /// Sends every text through the transformer, in 32-bit floats.
+  bool thorough = false;
+};
+
+/// How a summary's sentences are chosen.
+enum class SummarizerKind {
+  /// Quotes that cover what most texts say.
+  coverage,
+
+};
+
+struct SummaryOptions {
+  SummarizerKind summarizer = SummarizerKind::coverage;
+  /// No summary is longer. 0 allows 60 words for a theme, and 120 for a whole corpus or group.
+  std::size_t words = 0;
+};
+
+/// The settings of a job. The defaults suit any corpus.
+struct Options {
+  EmbeddingOptions embedding;
+  SummaryOptions summary;
+  /// Exactly this many themes; 0 finds the number.
+  std::size_t themes = 0;
+  /// 0 takes all the cores that the process may use. No result depends on it.
+  std::size_t threads = 0;
+  std::uint64_t seed = 0;
+};
+
+}  // namespace conspect

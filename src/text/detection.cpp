@@ -1,0 +1,137 @@
+#include "text/detection.h"
+
+// clang-format off: CLD2's header uses FILE without declaring it.
+#include <cld2/public/compact_lang_det.h>
+#include <cstdio>
+// clang-format on
+#include <unicode/locid.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/indices.h"
+#include "base/parallel.h"
+#include "text/words.h"
+
+namespace conspect {
+
+namespace {
+
+constexpr std::size_t kSampleTexts = 4000;
+constexpr std::size_t kSampleBytes = 1000;
+// CLD2 gives some 1% of short English texts to other languages, but scatters them.
+constexpr double kLeastShare = 0.03;
+
+std::string_view start_of(std::string_view text) {
+  if (text.size() <= kSampleBytes) return text;
+  std::size_t end = kSampleBytes + 1;
+  while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) ++end;
+  return text.substr(0, end);
+}
+
+/// The ISO 639 code, or nothing if unsure.
+std::string detect(std::string_view text) {
+  // CLD2 reads a little past the end, and refuses control characters.
+  const std::string copy = printable(text);
+  std::array<CLD2::Language, 3> languages{};
+  std::array<int, 3> percents{};
+  std::array<double, 3> scores{};
+  int letters = 0;
+  int valid = 0;
+  bool reliable = false;
+  const CLD2::Language found = CLD2::ExtDetectLanguageSummaryCheckUTF8(
+      (copy + "    ").c_str(), static_cast<int>(copy.size()), true, nullptr, 0, languages.data(), percents.data(),
+      scores.data(), nullptr, &letters, &reliable, &valid);
+  if (!reliable || found == CLD2::UNKNOWN_LANGUAGE) return "";
+  const std::string code = CLD2::LanguageCode(found);
+  if (code.starts_with("xx")) return "";
+  return code == "iw" ? "he" : code.substr(0, code.find('-'));
+}
+
+std::string name_of(const std::string& code) {
+  icu::UnicodeString display;
+  std::string name;
+  return icu::Locale(code.c_str()).getDisplayLanguage(icu::Locale::getEnglish(), display).toUTF8String(name);
+}
+
+/// Function words are short, and spread over the texts as no subject's words are.
+void learn_stop_words(Language& language, const std::vector<std::string_view>& texts) {
+  constexpr std::size_t kMostLetters = 4;
+  std::map<std::string, std::size_t> holders;
+  for (const std::string_view text : texts) {
+    std::vector<std::string> folded;
+    for (const Word& word : split_words(text, language)) folded.push_back(fold(word.span.in(text)));
+    sort_unique(folded);
+    for (const std::string& entry : folded) ++holders[entry];
+  }
+  for (const auto& [entry, count] : holders) {
+    const std::size_t letters = count_characters(entry, is_letter);
+    const double share = static_cast<double>(count) / static_cast<double>(texts.size());
+    const double least = letters <= 2 ? 0.01 : letters <= kMostLetters ? 0.04 : 0.5;
+    if (count >= 3 && share >= least) language.add_stop_word(entry);
+  }
+}
+
+}  // namespace
+
+Languages::Languages(std::span<const std::string_view> texts) {
+  std::vector<std::string_view> sample(std::min(texts.size(), kSampleTexts));
+  std::vector<std::string> codes(sample.size());
+  parallel_blocks(sample.size(), 64, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      sample[index] = start_of(texts[index * texts.size() / sample.size()]);
+      codes[index] = detect(sample[index]);
+    }
+  });
+  std::map<std::string, std::vector<std::string_view>> by_code;
+  std::string untold;
+  for (std::size_t index = 0; index < sample.size(); ++index) {
+    if (codes[index].empty()) {
+      untold.append(sample[index]).append(". ");
+    } else {
+      by_code[codes[index]].push_back(sample[index]);
+    }
+  }
+  // Answers of a word or two tell their language only together.
+  if (static_cast<std::size_t>(std::ranges::count(codes, "")) * 2 > sample.size()) {
+    const std::string together = detect(untold);
+    for (std::size_t index = 0; index < sample.size(); ++index) {
+      if (codes[index].empty()) by_code[together.empty() ? "en" : together].push_back(sample[index]);
+    }
+  }
+
+  std::vector<std::string> found;
+  std::vector<double> counts;
+  for (const auto& [code, members] : by_code) {
+    found.push_back(code);
+    counts.push_back(static_cast<double>(members.size()));
+  }
+  const double told = std::accumulate(counts.begin(), counts.end(), 0.0);
+  for (const std::uint32_t index : best_first(counts)) {
+    const bool is_stray = counts[index] < kLeastShare * told || (counts[index] < 2 && told > 5);
+    if (is_stray && !languages_.empty()) break;
+    Language& language = languages_.emplace_back(found[index], name_of(found[index]));
+    if (!language.has_word_lists()) learn_stop_words(language, by_code[found[index]]);
+    shares_.push_back(counts[index] / told);
+  }
+  if (languages_.empty()) {
+    languages_.push_back(english());
+    shares_.push_back(1);
+  }
+}
+
+const Language& Languages::of(std::string_view text) const {
+  if (languages_.size() == 1) return languages_[0];
+  const auto detected = std::ranges::find(languages_, detect(start_of(text)), &Language::code);
+  if (detected != languages_.end()) return *detected;
+  std::vector<std::ptrdiff_t> stop_words;
+  for (const Language& language : languages_) {
+    stop_words.push_back(std::ranges::count_if(split_words(start_of(text), language),
+                                               [](const Word& word) { return word.is(word::kStop); }));
+  }
+  return languages_[best_index(stop_words)];
+}
+
+}  // namespace conspect

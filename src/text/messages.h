@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "text/detection.h"
+#include "text/unicode.h"
+
+namespace conspect {
+
+/// Tells what a message's author wrote for the occasion from what they quoted or always append.
+class MessageFilter {
+ public:
+  /// Learns the signatures and disclaimers that close many of these distinct texts. `languages` must outlive it.
+  MessageFilter(std::span<const std::string_view> texts, const Languages& languages);
+
+  /// The spans that are neither quoted from another message nor a signature, in order. A text that has nothing
+  /// else is kept whole.
+  std::vector<Span> own_words(std::string_view text) const;
+
+ private:
+  bool is_sign_off(std::string_view line) const;
+  bool looks_like_signature(std::string_view ending, bool on_own_line) const;
+  std::vector<Span> without_quotations(std::string_view text) const;
+  std::string_view without_repeated_ending(std::string_view text) const;
+
+  const Languages& languages_;
+  std::unordered_set<std::uint64_t> signatures_;
+};
+
+}  // namespace conspect

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "text/language.h"
+#include "text/unicode.h"
+
+namespace conspect {
+
+/// The hash of a word's stem, or of a run of stems.
+using Term = std::uint64_t;
+
+struct Word {
+  Span span;
+  Term term = 0;
+  WordFlags flags = 0;
+
+  /// On any of these lists.
+  bool is(WordFlags lists) const { return (flags & lists) != 0; }
+  bool is_content() const { return !is(word::kStop | word::kNumber); }
+};
+
+/// The words and numbers of a text, by ICU's rules.
+std::vector<Word> split_words(std::string_view text, const Language& language);
+
+/// A text's length as a word budget counts it: its runs between spaces, and in a script without spaces, its words.
+std::size_t count_words(std::string_view text);
+
+}  // namespace conspect
