@@ -20,6 +20,10 @@ void add_input_options(CLI::App& command, InputOptions& options) {
     if (order == orders.end()) throw CLI::ValidationError("--date-order " + name, "use dmy, mdy or ymd");
     options.date_order = order->second;
   };
+  const auto set_mark = [&options](const std::string& name) {
+    if (name != "point" && name != "comma") throw CLI::ValidationError("--decimal-mark " + name, "use point or comma");
+    options.decimal_mark = name == "point" ? DecimalMark::point : DecimalMark::comma;
+  };
   command
       .add_option_function<std::vector<std::string>>(
           "INPUT", set_paths, "CSV, TSV, XLSX, JSON or text files, or a folder of documents; - is standard input")
@@ -36,6 +40,15 @@ void add_input_options(CLI::App& command, InputOptions& options) {
       ->group("Input");
   add("--compare", options.compare, "COL", "A column to show beside the texts; may be repeated")
       ->allow_extra_args(false);
+  command.add_option_function<std::string>("--decimal-mark", set_mark, "How to read 1,234 there: point or comma")
+      ->type_name("MARK")
+      ->group("Input");
+  command
+      .add_option_function<unsigned>(
+          "--header-row", [&options](unsigned row) { options.header_row = row; },
+          "The line or row of the column names, or 0 for none (default: found)")
+      ->type_name("N")
+      ->group("Input");
   add("--sheet", options.sheet, "NAME", "A workbook's sheet (default: the one with the most free text)");
   add("--encoding", options.encoding, "NAME", "Such as windows-1252 or utf-16 (default: detected)");
 }

@@ -20,6 +20,14 @@ enum class DateOrder {
   year_first,
 };
 
+/// How to read a number such as 1,234 or 1.234.
+enum class DecimalMark {
+  /// The one that fits the whole column. If both do, a note says which was taken.
+  automatic,
+  point,
+  comma,
+};
+
 /// What to read, and which columns play which part. An empty name leaves the choice to Conspect.
 struct InputOptions {
   /// Files and folders; "-" is standard input.
@@ -39,6 +47,9 @@ struct InputOptions {
   /// Of text files, by any name that ICU knows. By default it is detected.
   std::string encoding;
   DateOrder date_order = DateOrder::automatic;
+  DecimalMark decimal_mark = DecimalMark::automatic;
+  /// The line or row of a table's column names, from 1; 0 if it has none. By default it is found.
+  std::optional<std::size_t> header_row;
 };
 
 /// One text: a record's cell in a text column.

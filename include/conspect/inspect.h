@@ -13,11 +13,13 @@ struct Layout {
   std::string name;
   /// For people: "CSV, with semicolons", "JSON Lines".
   std::string format;
-  /// Empty for a format that fixes its own, and for a folder.
+  /// Empty for a format that fixes its own. For a folder, all that were found.
   std::string encoding;
   /// Of a workbook: the sheet that was read, and all that it has.
   std::string sheet;
   std::vector<std::string> sheets;
+  /// Of JSON: the path of the records, such as "items[]"; empty when they are at the top.
+  std::string records_path;
   /// The line or row of the column names, from 1; 0 if there is none.
   std::size_t header_row = 0;
   /// How many rows the header takes.

@@ -48,6 +48,15 @@ std::string listed(std::span<const std::string> names, const std::vector<std::ui
   return chosen.size() > kNamesListed ? fmt::format("{} and {} more", list, chosen.size() - kNamesListed) : list;
 }
 
+std::string_view from_first_word(std::string_view text) {
+  for (std::size_t at = 0; !text.empty(); at = 0) {
+    const char32_t character = next_character(text, at);
+    if (is_letter(character) || is_digit(character)) break;
+    text.remove_prefix(at);
+  }
+  return text;
+}
+
 template <typename Predicate>
 std::vector<std::uint32_t> matching(const std::vector<std::string>& keys, Predicate matches) {
   std::vector<std::uint32_t> found = indices(keys.size());
@@ -102,11 +111,16 @@ std::size_t find_name(std::span<const std::string> names, std::string_view wante
 
   std::vector<std::uint32_t> found = matching(keys, [&](std::string_view other) { return other == key; });
   std::size_t number = 0;
-  const bool is_number = std::from_chars(key.data(), key.data() + key.size(), number).ptr == key.data() + key.size();
+  const std::string_view digits = trim(wanted);
+  const bool is_number = std::from_chars(digits.begin(), digits.end(), number).ptr == digits.end();
   if (found.empty() && is_number && number >= 1 && number <= names.size()) return number - 1;
   if (found.empty()) found = matching(keys, [&](std::string_view other) { return other.ends_with("[]." + key); });
   if (found.empty()) found = matching(keys, [&](std::string_view other) { return other.ends_with("." + key); });
   if (found.empty()) found = matching(keys, [&](std::string_view other) { return other.starts_with(key); });
+
+  if (found.empty()) {  // a question may open with a mark that few would type, such as ¿
+    found = matching(keys, [&](std::string_view other) { return from_first_word(other).starts_with(key); });
+  }
 
   if (found.size() == 1) return found.front();
   if (found.empty()) {

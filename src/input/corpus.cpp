@@ -1,51 +1,174 @@
 #include "conspect/corpus.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/indices.h"
 #include "base/task.h"
 #include "conspect/error.h"
+#include "conspect/inspect.h"
 #include "input/column_names.h"
+#include "input/date_column.h"
+#include "input/encoding.h"
 #include "input/identity.h"
-#include "input/source.h"
+#include "input/numbers.h"
 #include "input/table_reader.h"
+#include "input/text_column.h"
+#include "text/unicode.h"
 
 namespace conspect {
 
-Corpus read_corpus(const InputOptions& options, const Monitor& monitor) {
-  Corpus corpus;
-  TableBuilder builder(monitor);
-  for (const std::filesystem::path& path : options.paths) {
-    corpus.name = path == "-" ? "standard input" : path.filename().string();
-    const ReadContext context{corpus.name, options, monitor};
-    std::string text = read_bytes(path, monitor);
-    const TextKind kind = path.extension() == ".csv" ? TextKind::table : TextKind::unknown;
-    const bool is_json = text.starts_with('{');
-    Layout layout;
-    builder.start_input(corpus.name);
-    (is_json ? json_reader(std::move(text), context) : delimited_reader(std::move(text), kind, context))
-        ->read(builder, layout);
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kRunnersUpNamed = 3;
+/// A runner-up has at least this share of the best score.
+constexpr double kRunnerUpShare = 0.02;
+
+std::string name_of(const fs::path& path) {
+  if (path == "-") return "standard input";
+  const fs::path whole = fs::absolute(path.empty() ? "." : path).lexically_normal();
+  return valid_utf8((whole.has_filename() ? whole : whole.parent_path()).filename().string());
+}
+
+/// A file's own name, unless another input shares it.
+std::vector<std::string> input_names(const std::vector<fs::path>& paths) {
+  std::vector<std::string> names;
+  std::unordered_map<std::string, std::size_t> uses;
+  for (const fs::path& path : paths) ++uses[names.emplace_back(name_of(path))];
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (uses[names[index]] > 1 && paths[index] != "-") names[index] = valid_utf8(paths[index].string());
   }
-  corpus.table = builder.take();
+  return names;
+}
+
+/// Fills the table and the layouts, and returns the columns that each input has.
+std::vector<std::vector<std::size_t>> read_inputs(const InputOptions& options, const Monitor& monitor,
+                                                  Inspection& result) {
+  if (options.paths.empty()) throw InputError("There is no input. Name a file or a folder.");
+  const std::vector<std::string> names = input_names(options.paths);
+  std::vector<std::vector<std::size_t>> columns;
+  TableBuilder builder(monitor);
+  if (names.size() > 1) builder.label_inputs();
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    Layout& layout = result.inputs.emplace_back(Layout{.name = names[index]});
+    const std::size_t rows_before = builder.table().rows();
+    builder.start_input(layout.name);
+    open_reader(options.paths[index], {layout.name, options, monitor}, layout)->read(builder, layout);
+    layout.records = builder.table().rows() - rows_before;
+    columns.push_back(builder.input_columns());
+    if (layout.records == 0 && names.size() > 1) note(monitor, fmt::format("{} holds no records.", layout.name));
+  }
+  if (!options.sheet.empty() && std::ranges::all_of(result.inputs, &std::string::empty, &Layout::sheet)) {
+    throw InputError(
+        fmt::format("--sheet {}: {} is not a workbook. Leave --sheet out.", in_quotes(options.sheet), names[0]));
+  }
+  result.corpus.name = name_of(options.paths[0]);
+  result.corpus.table = builder.take();
+  if (result.corpus.size() == 0) {
+    const bool has_header = result.inputs[0].header_rows > 0;
+    throw InputError(
+        fmt::format("{} holds no records{}", names.size() > 1 ? "The input" : names[0],
+                    has_header ? ", only a header. Export it again, or pass --header-row 0 if that row is a record."
+                               : ". Check that the export finished."));
+  }
+  return columns;
+}
+
+bool has_other_part(const Corpus& corpus, std::size_t column) {
+  return column == corpus.id_column || column == corpus.date_column || column == corpus.group_column ||
+         std::ranges::count(corpus.compare_columns, column) > 0;
+}
+
+std::size_t likeliest_column(const Corpus& corpus, const std::vector<double>& scores) {
+  const std::size_t best = best_index(scores);
+  if (scores[best] > 0 || (scores.size() == 1 && corpus.group_column != best)) return best;
+  std::string names;
+  for (std::size_t column = 0; column < std::min<std::size_t>(scores.size(), 8); ++column) {
+    names += (column == 0 ? "" : ", ") + in_quotes(corpus.table.columns()[column]);
+  }
+  throw InputError(
+      fmt::format("{}: found no texts to analyse in the columns {}{}. Name one with --text, or check the export.",
+                  corpus.name, names, scores.size() > 8 ? " and others" : ""));
+}
+
+void choose_text_column(const InputOptions& options, const Monitor& monitor, Inspection& result) {
+  Corpus& corpus = result.corpus;
+  const std::vector<TextScore> judged = score_columns(corpus.table, monitor);
+  std::vector<double> scores;
+  for (const TextScore& column : judged) scores.push_back(has_other_part(corpus, scores.size()) ? 0 : column.score);
+  const std::size_t chosen =
+      options.text.empty() ? likeliest_column(corpus, scores) : find_column(corpus.table, options.text, "--text");
+  corpus.text_columns = {chosen};
+  const double least = kRunnerUpShare * scores[best_index(scores)];
+  for (const std::size_t column : best_first(scores)) {
+    if (column != chosen && judged[column].is_free_text && scores[column] > least) result.runners_up.push_back(column);
+  }
+  if (!options.text.empty() || scores.size() == 1) return;
+
+  std::string message = "Text column: " + in_quotes(corpus.table.columns()[chosen]);
+  for (std::size_t rank = 0; rank < std::min(result.runners_up.size(), kRunnersUpNamed); ++rank) {
+    const std::size_t column = result.runners_up[rank];
+    message += fmt::format("{}{} (number {})", rank == 0 ? ". Runners-up, for --text: " : ", ",
+                           in_quotes(corpus.table.columns()[column]), column + 1);
+  }
+  if (result.runners_up.empty() && !judged[chosen].is_free_text) {
+    message += ", though its texts are short or repeated. --text names another";
+  }
+  note(monitor, message + ".");
+}
+
+void require_texts_in_each(const Inspection& result, const std::vector<std::vector<std::size_t>>& columns) {
+  const std::size_t text = result.corpus.text_columns[0];
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    if (result.inputs[index].records == 0 || std::ranges::count(columns[index], text) > 0) continue;
+    throw InputError(
+        fmt::format("{} has no column {}, which holds the texts. Give that column one name in all the inputs, or "
+                    "name another with --text.",
+                    result.inputs[index].name, in_quotes(result.corpus.table.columns()[text])));
+  }
+}
+
+Inspection read_and_settle(const InputOptions& options, const Monitor& monitor) {
+  Inspection result;
+  const std::vector<std::vector<std::size_t>> columns = read_inputs(options, monitor, result);
+  Corpus& corpus = result.corpus;
   const Table& table = corpus.table;
-  if (corpus.size() == 0) throw InputError(corpus.name + " holds no records.");
   if (!options.group.empty()) corpus.group_column = find_column(table, options.group, "--group-by");
   if (!options.date.empty()) corpus.date_column = find_column(table, options.date, "--date");
-  if (corpus.date_column) corpus.dates.resize(corpus.size());
-  for (const std::string& name : options.compare)
-    corpus.compare_columns.push_back(find_column(table, name, "--compare"));
-  corpus.compare_numbers.resize(corpus.compare_columns.size());
-  std::vector<std::ptrdiff_t> spaces(table.columns().size());
-  for (std::size_t column = 0; column < spaces.size(); ++column) {
-    if (column == corpus.group_column) continue;
-    for (std::size_t row = 0; row < table.rows(); ++row)
-      spaces[column] += std::ranges::count(table.cell(row, column), ' ');
-    if (name_key(table.columns()[column]) == "text") spaces[column] = PTRDIFF_MAX;
+  for (const std::string& name : options.compare) {
+    const std::size_t column = find_column(table, name, "--compare");
+    if (std::ranges::count(corpus.compare_columns, column) == 0) corpus.compare_columns.push_back(column);
   }
-  corpus.text_columns = {options.text.empty() ? best_index(spaces) : find_column(table, options.text, "--text")};
-  if (options.text.empty()) note(monitor, "Text column: " + in_quotes(table.columns()[corpus.text_columns[0]]));
   identify_records(corpus, options.id, monitor);
-  return corpus;
+  choose_text_column(options, monitor, result);
+  require_texts_in_each(result, columns);
+  if (corpus.date_column) corpus.dates = read_dates(table, *corpus.date_column, options.date_order, monitor);
+  for (const std::size_t column : corpus.compare_columns) {
+    corpus.compare_numbers.push_back(read_numbers(table, column, options.decimal_mark, monitor));
+  }
+  return result;
+}
+
+}  // namespace
+
+Corpus read_corpus(const InputOptions& options, const Monitor& monitor) {
+  return read_and_settle(options, monitor).corpus;
+}
+
+Inspection inspect_input(const InputOptions& options, const Monitor& monitor) {
+  Inspection result = read_and_settle(options, monitor);
+  const Table& table = result.corpus.table;
+  result.non_empty.resize(table.columns().size());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    check_cancelled(monitor);
+    for (std::size_t column = 0; column < table.columns().size(); ++column) {
+      result.non_empty[column] += trim(table.cell(row, column)).empty() ? 0 : 1;
+    }
+  }
+  return result;
 }
 
 }  // namespace conspect

@@ -2,16 +2,10 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "input/row.h"
 
 namespace conspect {
-
-/// One row of a file or a sheet, before it is known to be a title, a header or a record.
-struct Row {
-  std::vector<std::string> cells;
-  /// The line that it starts on, or its number in the sheet; from 1.
-  std::size_t number = 0;
-};
 
 /// How a quotation mark is written inside a quoted cell; with `none`, the marks are ordinary text.
 enum class Quoting { doubled, backslash, none };

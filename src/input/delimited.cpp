@@ -1,9 +1,43 @@
-#include "input/csv.h"
+#include <fmt/core.h>
+
+#include "base/task.h"
+#include "input/cell_kind.h"
+#include "input/dialect.h"
+#include "input/grid.h"
+#include "input/limits.h"
 #include "input/table_reader.h"
+#include "text/unicode.h"
 
 namespace conspect {
 
 namespace {
+
+/// Takes off a first line such as "sep=;", which tells Excel the delimiter. Its line end stays, to keep the numbers.
+std::optional<char> take_declared_delimiter(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  const std::string_view bare = line.substr(line.starts_with('"') ? 1 : 0);
+  if (bare.size() < 5 || line.size() > kMaxColumns || fold(bare.substr(0, 4)) != "sep=") return std::nullopt;
+  const char delimiter = bare[4];
+  const bool alone = bare.find_first_not_of(std::string{delimiter, '"', ' '}, 5) == std::string_view::npos;
+  if (!alone || delimiter == '"' || (delimiter & 0x80) != 0) return std::nullopt;
+  text.remove_prefix(line.size());
+  return delimiter;
+}
+
+std::string describe(char delimiter) {
+  switch (delimiter) {
+    case '\n':
+      return "CSV, with one column";
+    case '\t':
+      return "TSV";
+    case ',':
+      return "CSV";
+    case ';':
+      return "CSV, with semicolons";
+    default:
+      return fmt::format("CSV, with \"{}\"", delimiter);
+  }
+}
 
 class DelimitedReader : public TableReader {
  public:
@@ -11,19 +45,37 @@ class DelimitedReader : public TableReader {
       : text_(std::move(text)), kind_(kind), context_(std::move(context)) {}
 
   void read(TableBuilder& table, Layout& layout) override {
-    const bool lines = kind_ == TextKind::unknown;
-    layout.format = lines ? "a text on each line" : "CSV";
-    CsvParser parser(text_, lines ? Dialect{'\n', Quoting::none} : Dialect{}, context_.name);
-    Row row{.cells = {"text"}};
-    if (!lines) parser.next(row);
-    for (const std::string& name : row.cells) table.add_column(name);
-    while (parser.next(row)) {
-      while (table.input_columns().size() < row.cells.size()) table.add_column("");
-      if (row.cells.size() > 1 || !row.cells[0].empty()) table.add_record(row.cells);
+    std::string_view text = text_;
+    const std::optional<char> declared = take_declared_delimiter(text);
+    const Dialect dialect = find_dialect(text, kind_, declared, context_.monitor);
+    InputOptions options = context_.options;
+    const bool lines = dialect.delimiter == '\n' && kind_ != TextKind::table;
+    layout.format = lines ? "a text on each line" : describe(dialect.delimiter);
+    if (lines && !options.header_row && !starts_with_name(text)) options.header_row = 0;
+
+    const ReadContext context{context_.name, options, context_.monitor};
+    Grid grid(table, layout, context, dialect.delimiter);
+    CsvParser parser(text, dialect, context_.name);
+    Task task(context_.monitor, "Reading", static_cast<double>(text.size()));
+    std::size_t reported = 0;
+    for (Row row; parser.next(row);) {
+      grid.add(row);
+      if (parser.offset() - reported < kMegabyte) continue;
+      task.advance(static_cast<double>(parser.offset() - reported));
+      reported = parser.offset();
     }
+    task.advance(static_cast<double>(text.size() - reported));
+    grid.finish();
   }
 
  private:
+  /// Plain text has no header, unless its first line can hardly be anything else.
+  bool starts_with_name(std::string_view text) const {
+    std::string_view line = trim(text.substr(0, text.find_first_of("\r\n")));
+    if (line.size() > 2 && line.starts_with('"') && line.ends_with('"')) line = line.substr(1, line.size() - 2);
+    return (!line.empty() && line == context_.options.text) || (line.size() < 20 && names_text(fold(line)));
+  }
+
   std::string text_;
   TextKind kind_;
   ReadContext context_;

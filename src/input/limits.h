@@ -13,6 +13,8 @@ constexpr std::size_t kMaxColumns = 16384;
 constexpr std::size_t kMaxJsonDepth = 100;
 /// Of a JSON path, which every key below it repeats.
 constexpr std::size_t kMaxPathBytes = 4096;
+/// Of HTML, where tags that are never closed pile up.
+constexpr std::size_t kMaxHtmlDepth = 2000;
 
 /// The most that a file may grow to when it is unzipped. Real text grows up to about 20 times.
 constexpr std::size_t max_unzipped_bytes(std::size_t zipped_bytes) {

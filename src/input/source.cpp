@@ -16,6 +16,7 @@
 #include "conspect/error.h"
 #include "input/limits.h"
 #include "input/table_builder.h"
+#include "text/unicode.h"
 
 namespace conspect {
 
@@ -81,6 +82,11 @@ std::string read_descriptor(int descriptor, std::string_view name, std::size_t l
     }
   }
   return bytes;
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  const std::string extension = fold(path.extension().string());
+  return extension == ".gz" ? fold(path.stem().extension().string()) : extension;
 }
 
 std::string read_bytes(const std::filesystem::path& path, const Monitor& monitor) {

@@ -32,6 +32,12 @@ std::size_t TableBuilder::add_column(std::string_view name) {
   return input_columns_.size() - 1;
 }
 
+std::size_t TableBuilder::add_label_column() {
+  std::string name = "input file";
+  while (index_of_.contains(name_key(name))) name += '*';
+  return table_.add_column(name);
+}
+
 void TableBuilder::add_record(std::span<const std::string> cells) {
   check_cancelled(monitor_);
   const auto place = [&] { return fmt::format("{}, record {}", input_, table_.rows() - first_row_ + 1); };
@@ -43,6 +49,11 @@ void TableBuilder::add_record(std::span<const std::string> cells) {
     if (row_.size() <= column) row_.resize(column + 1);
     row_[column] = cells[position];
     bytes_ += cells[position].size();
+  }
+  if (labels_inputs_) {
+    if (!label_column_) label_column_ = add_label_column();
+    if (row_.size() <= *label_column_) row_.resize(*label_column_ + 1);
+    row_[*label_column_] = input_;
   }
   cells_ += row_.size();
   if (cells_ > max_cells(bytes_)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ class TableBuilder {
 
   /// Begins the next input; errors name it.
   void start_input(std::string name);
+  /// From now on each record gets its input's name, in a column of its own.
+  void label_inputs() { labels_inputs_ = true; }
   /// Gives the current input one more column, and returns its position there. A repeated name gets a number.
   std::size_t add_column(std::string_view name);
   /// `cells` follow the current input's columns, and may stop short.
@@ -29,6 +32,8 @@ class TableBuilder {
   Table take() { return std::move(table_); }
 
  private:
+  std::size_t add_label_column();
+
   Monitor monitor_;
   Table table_;
   std::unordered_map<std::string, std::size_t> index_of_;  // by name_key
@@ -39,6 +44,8 @@ class TableBuilder {
   std::vector<std::string_view> row_;
   std::size_t cells_ = 0;
   std::size_t bytes_ = 0;
+  bool labels_inputs_ = false;
+  std::optional<std::size_t> label_column_;
 };
 
 /// Each throws the `InputError` for passing a limit at `place`.

@@ -26,12 +26,24 @@ struct ReadContext {
   const Monitor& monitor;
 };
 
-/// What a file's name says of its text.
-enum class TextKind { table, tabs, unknown };
+/// What a file's name says of its text: .csv or .tsv, .txt, or nothing.
+enum class TextKind { table, lines, unknown };
+
+/// The reader for a file, a folder or, for "-", standard input. The content decides; the name only breaks ties.
+std::unique_ptr<TableReader> open_reader(const std::filesystem::path& path, const ReadContext& context, Layout& layout);
+/// The same for a file's content. `extension` is in lower case, with its dot. Both set the layout's encoding.
+std::unique_ptr<TableReader> open_bytes(std::string bytes, std::string_view extension, const ReadContext& context,
+                                        Layout& layout);
 
 /// CSV, TSV, or a text on each line.
 std::unique_ptr<TableReader> delimited_reader(std::string text, TextKind kind, const ReadContext& context);
 /// One JSON document, or JSON Lines.
 std::unique_ptr<TableReader> json_reader(std::string text, const ReadContext& context);
+/// One sheet of an XLSX workbook.
+std::unique_ptr<TableReader> workbook_reader(std::string bytes, const ReadContext& context);
+/// A record for each document in a folder and the folders below it.
+std::unique_ptr<TableReader> folder_reader(std::filesystem::path folder, const ReadContext& context);
+/// One record.
+std::unique_ptr<TableReader> document_reader(std::string text, std::string format, const ReadContext& context);
 
 }  // namespace conspect

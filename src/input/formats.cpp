@@ -1,0 +1,137 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "conspect/error.h"
+#include "input/archive.h"
+#include "input/documents.h"
+#include "input/encoding.h"
+#include "input/source.h"
+#include "input/table_reader.h"
+#include "text/unicode.h"
+
+namespace conspect {
+
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Unsupported {
+  std::string_view magic;
+  std::string_view what;
+  std::string_view remedy;
+};
+
+constexpr std::string_view kSaveAsTable = "Open it in a spreadsheet program and save it as .xlsx or CSV";
+constexpr std::string_view kUnpack = "Unpack it and pass what it holds";
+
+constexpr auto kUnsupported = std::to_array<Unsupported>({
+    {"\xD0\xCF\x11\xE0", "an old Office file (.xls or .doc), or one with a password",
+     "Open it and save it as .xlsx, CSV or .docx, without a password"},
+    {"PAR1\x15", "a Parquet file", R"(Convert it to CSV, as with: duckdb -c "COPY (FROM 'in.parquet') TO 'out.csv'")"},
+    {"ARROW1\0"sv, "an Arrow file", "Export it as CSV"},
+    {"SQLite format 3\0"sv, "an SQLite database", "Export the table as CSV"},
+    {"$FL2", "an SPSS file", "Export it as CSV or .xlsx"},
+    {"<stata_dta>", "a Stata file", "Export it as CSV"},
+    {"{\\rtf", "an RTF document", "Save it as .docx or plain text"},
+    {"BZh91AY", "a bzip2 archive", kUnpack},
+    {"\xFD\x37zXZ", "an xz archive", kUnpack},
+    {"\x28\xB5\x2F\xFD", "a Zstandard archive", kUnpack},
+    {"7z\xBC\xAF", "a 7-Zip archive", kUnpack},
+    {"Rar!\x1A", "a RAR archive", kUnpack},
+});
+
+[[noreturn]] void refuse(const ReadContext& context, std::string_view what, std::string_view remedy) {
+  throw InputError(fmt::format("{} is {}, which Conspect does not read. {}.", context.name, what, remedy));
+}
+
+void refuse_unsupported(std::string_view bytes, std::string_view extension, const ReadContext& context) {
+  for (const auto& [magic, what, remedy] : kUnsupported) {
+    if (bytes.starts_with(magic) || (extension == ".parquet" && magic.starts_with("PAR1")))
+      refuse(context, what, remedy);
+  }
+  if (bytes.size() > 263 && bytes.substr(257, 5) == "ustar" && bytes[256] == '\0')
+    refuse(context, "a tar archive", kUnpack);
+}
+
+std::unique_ptr<TableReader> open_zip(std::string bytes, const ReadContext& context) {
+  Archive archive(bytes, context);
+  const std::string main = archive.main_part();
+  if (main.starts_with("word/")) return document_reader(docx_text(bytes, context), "a Word document", context);
+  if (main.starts_with("ppt/")) refuse(context, "a presentation", "Save it as PDF");
+  if (main.ends_with(".bin")) refuse(context, "a binary workbook (.xlsb)", kSaveAsTable);
+  if (!main.empty()) return workbook_reader(std::move(bytes), context);
+  if (archive.has("content.xml"))
+    refuse(context, "an OpenDocument file (.ods or .odt)", "Open it and save it as .xlsx, CSV or .docx");
+  if (archive.has("Index/Document.iwa")) refuse(context, "a Numbers or Pages file", "Export it as .xlsx, CSV or .docx");
+  refuse(context, "a zip archive", kUnpack);
+}
+
+/// Real text may hold a stray control character, but not one in every twenty bytes.
+bool is_binary(std::string_view text) {
+  text = text.substr(0, 4096);
+  const auto controls =
+      std::ranges::count_if(text, [](char byte) { return (byte >= 1 && byte <= 8) || (byte >= 14 && byte <= 26); });
+  return controls > 4 && controls * 20 > std::ssize(text);
+}
+
+/// Empties the first and the last line if they are Markdown's fence around code, as in text copied from a chat.
+void remove_fence(std::string& text) {
+  if (!text.starts_with("```")) return;
+  const std::string_view body = trim(text);
+  const std::size_t first_end = body.find_first_of("\r\n");
+  if (first_end == std::string_view::npos || !body.ends_with("\n```")) return;
+  text.resize(body.size() - 3);
+  text.erase(0, first_end);
+}
+
+bool looks_like_json(std::string_view start, std::string_view extension) {
+  if (extension == ".json" || extension == ".jsonl" || extension == ".ndjson") return true;
+  if (!start.starts_with('{') && !start.starts_with('[')) return false;
+  const std::string_view next = trim(start.substr(1));
+  return next.starts_with('"') ||
+         (start[0] == '[' && (next.starts_with('{') || next.starts_with("[\"") || next == "]"));
+}
+
+std::unique_ptr<TableReader> open_text(std::string text, std::string_view extension, const ReadContext& context) {
+  if (is_binary(text)) refuse(context, "not text", "Export it as CSV, .xlsx or JSON, or name its --encoding");
+  if (extension == ".md" || extension == ".markdown")
+    return document_reader(std::move(text), "a Markdown document", context);
+  remove_fence(text);
+  const std::string start = fold(trim(std::string_view(text).substr(0, 1000)));
+  const bool is_html = start.starts_with("<!doctype html") || start.starts_with("<html");
+  if (extension.starts_with(".htm") || (is_html && (extension.empty() || extension == ".txt"))) {
+    return document_reader(html_text(text, context), "an HTML document", context);
+  }
+  if (extension == ".xls" && start.starts_with('<')) refuse(context, "a web page named .xls", kSaveAsTable);
+  if (is_html)
+    refuse(context, "a web page under another name", "If a download asked you to sign in, do so and fetch it again");
+  if (start.starts_with("<?xml") || extension == ".xml") refuse(context, "XML", "Export it as CSV, .xlsx or JSON");
+  if (looks_like_json(start, extension)) return json_reader(std::move(text), context);
+  TextKind kind = extension == ".txt" ? TextKind::lines : TextKind::unknown;
+  if (extension == ".csv" || extension == ".tsv" || extension == ".tab") kind = TextKind::table;
+  return delimited_reader(std::move(text), kind, context);
+}
+
+}  // namespace
+
+std::unique_ptr<TableReader> open_reader(const std::filesystem::path& path, const ReadContext& context,
+                                         Layout& layout) {
+  std::error_code unreadable;  // which reading it will report
+  if (path != "-" && std::filesystem::is_directory(path, unreadable)) return folder_reader(path, context);
+  return open_bytes(read_bytes(path, context.monitor), extension_of(path), context, layout);
+}
+
+std::unique_ptr<TableReader> open_bytes(std::string bytes, std::string_view extension, const ReadContext& context,
+                                        Layout& layout) {
+  refuse_unsupported(bytes, extension, context);
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06")) return open_zip(std::move(bytes), context);
+  if (bytes.starts_with("%PDF-")) return document_reader(pdf_text(bytes, context), "a PDF document", context);
+  DecodedText decoded = decode(bytes, context);
+  std::string().swap(bytes);
+  layout.encoding = decoded.encoding;
+  return open_text(std::move(decoded.text), extension, context);
+}
+
+}  // namespace conspect
