@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(conspect VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CONSPECT_TESTS "Build the tests" OFF)
+option(CONSPECT_FUZZERS "Build the fuzzers, with Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -31,4 +32,7 @@ target_link_libraries(conspect_cli PRIVATE conspect CLI11::CLI11 fmt::fmt)
 
 if(CONSPECT_TESTS)
   add_subdirectory(tests)
+endif()
+if(CONSPECT_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -69,7 +69,12 @@ std::string describe(const Layout& layout) {
 void print_columns(const Inspection& inspection) {
   const Table& table = inspection.corpus.table;
   std::size_t width = std::string_view("Column").size();
-  for (const std::string& name : table.columns()) width = std::max(width, display_width(one_line(name, kNameWidth)));
+  std::vector<std::string> names;
+  for (const std::string& name : table.columns()) {
+    const std::string& question = inspection.corpus.questions[names.size()];
+    names.push_back(one_line(question.empty() ? name : fmt::format("{}: {}", name, question), kNameWidth));
+    width = std::max(width, display_width(names.back()));
+  }
   const auto print = [&](std::string_view number, const std::string& name, std::string_view filled,
                          std::string_view role, std::string_view cell) {
     const std::string start = fmt::format("{:>5}  {}{}  {:>9}  {:<9}  ", number, name,
@@ -80,8 +85,8 @@ void print_columns(const Inspection& inspection) {
   print("No.", "Column", "Filled", "Use", "First value");
   for (std::size_t column = 0; column < table.columns().size(); ++column) {
     const std::size_t filled = inspection.non_empty[column];
-    print(std::to_string(column + 1), one_line(table.columns()[column], kNameWidth), with_commas(filled),
-          role_of(inspection, column), filled == 0 ? "" : first_cells(table, column, 1)[0]);
+    print(std::to_string(column + 1), names[column], with_commas(filled), role_of(inspection, column),
+          filled == 0 ? "" : first_cells(table, column, 1)[0]);
   }
 }
 
@@ -130,6 +135,7 @@ Json to_json(const Layout& layout) {
 Json column_json(const Inspection& inspection, std::size_t column) {
   const Corpus& corpus = inspection.corpus;
   Json json = {{"name", corpus.table.columns()[column]},
+               {"question", corpus.questions[column]},
                {"non_empty", inspection.non_empty[column]},
                {"use", role_of(inspection, column)}};
   if (column == corpus.date_column) {

@@ -66,6 +66,8 @@ struct Corpus {
   std::string name;
   /// A row per record. Column names are unique.
   Table table;
+  /// Per column: its wording, where an export has a code such as "Q7" for a name; else empty.
+  std::vector<std::string> questions;
   /// Never empty.
   std::vector<std::size_t> text_columns;
   std::optional<std::size_t> id_column;

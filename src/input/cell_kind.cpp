@@ -22,6 +22,8 @@ constexpr std::string_view kOtherWords =
     " id key date time timestamp created rating score stars name title subject summary label category author user "
     "email url status type question datum fecha nr ";
 
+constexpr std::string_view kQualifiers = " customer user patient employee survey your free open other additional full ";
+
 bool is_among(std::string_view word, std::string_view words) {
   const auto has = [&](std::string_view form) {
     return words.find(" " + std::string(form) + " ") != std::string::npos;
@@ -54,7 +56,12 @@ bool is_usual_name(std::string_view cell) {
   if (cell.size() > 40 || cell.find_first_of(".!:,") != std::string_view::npos) return false;
   const std::vector<std::string> words = name_words(cell);
   if (words.empty() || words.size() > 2) return false;
-  if (words.size() == 2 && (words[0] == "no" || words[0] == "good" || words[0] == "great")) return false;
+  // "Bad response" is an answer, but "Customer response", "First Response" and "first_response" are names.
+  const std::size_t space = cell.rfind(' ');
+  const bool is_phrase =
+      words.size() == 2 && space != std::string_view::npos && is_lower(first_character(cell.substr(space + 1)));
+  if (words[0] == "no" && words.size() == 2) return false;
+  if (is_phrase && !is_among(words[0], kQualifiers) && !names_text(words[0])) return false;
   return names_text(words.back()) || is_among(words.back(), kOtherWords);
 }
 

@@ -66,7 +66,12 @@ std::vector<std::vector<std::size_t>> read_inputs(const InputOptions& options, c
         fmt::format("--sheet {}: {} is not a workbook. Leave --sheet out.", in_quotes(options.sheet), names[0]));
   }
   result.corpus.name = name_of(options.paths[0]);
+  result.corpus.questions = builder.questions();
   result.corpus.table = builder.take();
+  if (result.corpus.size() == 0 && options.header_row > 0U) {
+    throw InputError(fmt::format("--header-row {}: {} has no records below that row. Give an earlier one.",
+                                 *options.header_row, names[0]));
+  }
   if (result.corpus.size() == 0) {
     const bool has_header = result.inputs[0].header_rows > 0;
     throw InputError(
@@ -75,6 +80,18 @@ std::vector<std::vector<std::size_t>> read_inputs(const InputOptions& options, c
                                : ". Check that the export finished."));
   }
   return columns;
+}
+
+/// By its name or, failing that, by its question. The error is about the names.
+std::size_t column_meant(const Corpus& corpus, std::string_view name, std::string_view option) {
+  try {
+    return find_column(corpus.table, name, option);
+  } catch (const InputError&) {
+    const std::string key = name_key(name);
+    const auto fits = [&](const std::string& question) { return name_key(question).starts_with(key); };
+    if (std::ranges::count_if(corpus.questions, fits) != 1) throw;
+    return std::ranges::find_if(corpus.questions, fits) - corpus.questions.begin();
+  }
 }
 
 bool has_other_part(const Corpus& corpus, std::size_t column) {
@@ -100,7 +117,7 @@ void choose_text_column(const InputOptions& options, const Monitor& monitor, Ins
   std::vector<double> scores;
   for (const TextScore& column : judged) scores.push_back(has_other_part(corpus, scores.size()) ? 0 : column.score);
   const std::size_t chosen =
-      options.text.empty() ? likeliest_column(corpus, scores) : find_column(corpus.table, options.text, "--text");
+      options.text.empty() ? likeliest_column(corpus, scores) : column_meant(corpus, options.text, "--text");
   corpus.text_columns = {chosen};
   const double least = kRunnerUpShare * scores[best_index(scores)];
   for (const std::size_t column : best_first(scores)) {
@@ -109,6 +126,7 @@ void choose_text_column(const InputOptions& options, const Monitor& monitor, Ins
   if (!options.text.empty() || scores.size() == 1) return;
 
   std::string message = "Text column: " + in_quotes(corpus.table.columns()[chosen]);
+  if (!corpus.questions[chosen].empty()) message += fmt::format(" ({})", in_quotes(corpus.questions[chosen]));
   for (std::size_t rank = 0; rank < std::min(result.runners_up.size(), kRunnersUpNamed); ++rank) {
     const std::size_t column = result.runners_up[rank];
     message += fmt::format("{}{} (number {})", rank == 0 ? ". Runners-up, for --text: " : ", ",
@@ -136,10 +154,10 @@ Inspection read_and_settle(const InputOptions& options, const Monitor& monitor) 
   const std::vector<std::vector<std::size_t>> columns = read_inputs(options, monitor, result);
   Corpus& corpus = result.corpus;
   const Table& table = corpus.table;
-  if (!options.group.empty()) corpus.group_column = find_column(table, options.group, "--group-by");
-  if (!options.date.empty()) corpus.date_column = find_column(table, options.date, "--date");
+  if (!options.group.empty()) corpus.group_column = column_meant(corpus, options.group, "--group-by");
+  if (!options.date.empty()) corpus.date_column = column_meant(corpus, options.date, "--date");
   for (const std::string& name : options.compare) {
-    const std::size_t column = find_column(table, name, "--compare");
+    const std::size_t column = column_meant(corpus, name, "--compare");
     if (std::ranges::count(corpus.compare_columns, column) == 0) corpus.compare_columns.push_back(column);
   }
   identify_records(corpus, options.id, monitor);

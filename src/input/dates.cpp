@@ -150,7 +150,10 @@ class TimeReader {
     const std::string_view sign = peek().text;
     const bool has_minutes = peek(1).text.size() > 2;
     std::int64_t minutes = 0;
-    if (const std::optional<int> number = sign == "+" || sign == "-" ? number_after(sign) : std::nullopt) {
+    // In "18:00 - 5 March" the dash is no sign.
+    const bool is_offset = has_minutes || peek(2).text.empty() || peek(2).text == ":" || peek(2).text == "(";
+    if (const std::optional<int> number =
+            sign == "+" || (sign == "-" && is_offset) ? number_after(sign) : std::nullopt) {
       minutes = has_minutes ? *number / 100 * 60 + *number % 100 : *number * 60 + number_after(":").value_or(0);
       if (is_zone(peek())) ++at_;
     }

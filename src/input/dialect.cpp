@@ -72,7 +72,11 @@ bool is_table(std::span<const Row> rows, std::size_t width, char delimiter, Text
   if (delimiter != '\t' && spaced > wide / 2) {
     return regular >= 0.8 && (named || (rows.size() > 2 && share(has_value) >= 0.6));
   }
-  if (kind == TextKind::table) return regular >= 0.6 || (is_wide(rows[0]) && wide >= 0.5) || (named && rows.size() > 1);
+  const bool has_values = share(has_value) >= 0.5;
+  if (!is_wide(rows[0]) && is_usual_name(rows[0].cells[0]) && !has_values && delimiter != '\t') return false;
+  if (kind == TextKind::table)
+    return regular >= 0.6 || (wide >= 0.6 && has_values) || (is_wide(rows[0]) && wide >= 0.5) ||
+           (named && rows.size() > 1);
   return (regular >= 0.8 && rows.size() > 1) || (named && wide >= 0.6);
 }
 
@@ -99,7 +103,7 @@ double table_score(std::string_view text, Dialect dialect, TextKind kind) {
          0.001 / static_cast<double>(width);
 }
 
-/// Over the whole text: the misplaced quotation marks and the rows of an unusual width.
+/// Over the whole text: misplaced quotation marks, rows of an unusual width, and cells that seem to hold rows.
 struct Trouble {
   std::size_t count = 0;
   bool failed = false;
@@ -108,15 +112,20 @@ struct Trouble {
 Trouble trouble_with(std::string_view text, Dialect dialect, const Monitor& monitor) {
   std::map<std::size_t, std::size_t> rows_by_width;
   std::size_t rows = 0;
+  std::size_t swallowed = 0;
+  const auto holds_rows = [](std::string_view cell) {
+    return cell.find('\t', cell.find('\n')) != std::string_view::npos;
+  };
   const std::optional<std::size_t> faults = try_parsing(text, dialect, [&](const Row& row, std::size_t /*offset*/) {
     check_cancelled(monitor);
     if (is_blank(row)) return true;
     ++rows;
     ++rows_by_width[row.cells.size()];
+    if (dialect.delimiter == '\t') swallowed += std::ranges::count_if(row.cells, holds_rows);
     return true;
   });
   const std::size_t irregular = dialect.delimiter == '\n' ? 0 : rows - usual_width(rows_by_width).second;
-  return {irregular + faults.value_or(1), !faults};
+  return {irregular + swallowed + faults.value_or(1), !faults};
 }
 
 Quoting find_quoting(std::string_view text, char delimiter, TextKind kind, const Monitor& monitor) {

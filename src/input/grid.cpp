@@ -77,7 +77,10 @@ void Grid::start() {
   started_ = true;
   header_ = find_header(first_rows_, context_.options);
   while (!header_.names.empty() && trim(header_.names.back()).empty()) header_.names.pop_back();
-  for (const std::string& name : header_.names) table_.add_column(name);
+  header_.questions.resize(header_.names.size());
+  for (std::size_t column = 0; column < header_.names.size(); ++column) {
+    table_.add_column(header_.names[column], header_.questions[column]);
+  }
   if (header_.names.empty() && header_.holds_values.size() == 1) table_.add_column("text");
 
   const std::span<Row> rows(first_rows_);

@@ -15,6 +15,8 @@ namespace {
 constexpr std::size_t kRowsSearched = 80;
 constexpr std::size_t kColumnsJudged = 400;
 constexpr std::size_t kMostHeaderRows = 4;
+/// More rows than this are a table, and not the details of an export.
+constexpr std::size_t kMostDetailRows = 5;
 
 std::string_view cell_at(const Row& row, std::size_t column) {
   return column < row.cells.size() ? trim(row.cells[column]) : std::string_view();
@@ -28,9 +30,19 @@ std::string series_of(std::string_view code) {
   return std::string(code.substr(0, code.find_first_of("0123456789"))) + "0";
 }
 
+bool is_question(std::string_view cell) {
+  return cell.ends_with('?') || cell.ends_with("？") || cell.ends_with("؟") || cell.starts_with("Please ");
+}
+
+bool is_statement(std::string_view cell) {
+  return cell.ends_with("。") || ((cell.ends_with('.') || cell.ends_with('!')) && std::ranges::count(cell, ' ') >= 3);
+}
+
 /// How one row compares with the records.
 struct Evidence {
   std::size_t filled = 0;
+  /// Numbers and dates.
+  std::size_t values = 0;
   /// Numbers, dates and codes in columns of the same.
   std::size_t agreeing = 0;
   /// Words in columns of numbers, dates or codes.
@@ -40,12 +52,19 @@ struct Evidence {
   /// Words that the records hold too, in the same column.
   std::size_t recurring = 0;
   std::size_t usual_names = 0;
+  /// Cells that read as answers and as questions.
+  std::size_t statements = 0;
+  std::size_t questions = 0;
   /// The share of the records' cells that lie under its own.
   double coverage = 0;
 
   std::size_t strength() const { return contrasting + usual_names; }
-  bool is_record() const { return agreeing > strength() + misplaced || (strength() + misplaced == 0 && recurring > 0); }
-  bool may_be_header() const { return !is_record() && misplaced * 2 < filled; }
+  bool reads_as_answers() const { return statements > 0 && questions == 0; }
+  bool is_record() const {
+    if (strength() + misplaced == 0 && (recurring > 0 || reads_as_answers())) return true;
+    return agreeing > strength() + misplaced;
+  }
+  bool may_be_header() const { return !is_record() && (values * 2 < filled || usual_names > 0); }
 };
 
 /// What the columns hold, judged by the last third of the rows, which lies below any titles.
@@ -114,6 +133,7 @@ class Body {
     const CellKind kind = kind_of(cell);
     if (kind == CellKind::blank) return;
     if (kind == CellKind::number || kind == CellKind::date) {
+      ++evidence.values;
       if (column.filled > 0) ++(kind == column.kind ? evidence.agreeing : evidence.misplaced);
     } else if (kind == CellKind::code && column.kind == CellKind::code) {
       if (std::ranges::count(column.series, series_of(cell)) > 0) ++evidence.agreeing;
@@ -124,6 +144,8 @@ class Body {
     } else {
       evidence.contrasting += column.kind != CellKind::text ? 1 : 0;
       evidence.usual_names += is_usual_name(cell) ? 1 : 0;
+      evidence.questions += is_question(cell) ? 1 : 0;
+      evidence.statements += is_statement(cell) ? 1 : 0;
     }
   }
 
@@ -134,11 +156,21 @@ class Body {
 
 /// Whether a later row names the columns better: `held` was then a title, export details or another table's header.
 bool displaces(const Evidence& later, const Evidence& held, bool after_blank) {
-  if (later.coverage > held.coverage + 0.1) return after_blank || later.strength() > 0;
+  if (later.coverage > held.coverage + 0.1)
+    return later.strength() > later.agreeing || (after_blank && later.agreeing == 0);
   return after_blank && later.agreeing == 0 && later.coverage >= held.coverage &&
          later.strength() >= std::max<std::size_t>(held.strength(), 1);
 }
 
+std::size_t words_in(std::span<const Row> rows) {
+  std::size_t spaces = 0;
+  for (const Row& row : rows) {
+    for (const std::string_view cell : row.cells) spaces += std::ranges::count(cell.substr(0, 1000), ' ');
+  }
+  return spaces;
+}
+
+/// Of several tables one below another, it heads the first unless a later one holds more words.
 std::optional<std::size_t> find_names_row(std::span<const Row> rows, const Body& body) {
   std::optional<std::size_t> found;
   Evidence held;
@@ -148,9 +180,12 @@ std::optional<std::size_t> find_names_row(std::span<const Row> rows, const Body&
     // A lone name heads the second of two columns, as over pandas' index; any other lone cell is a title.
     const bool lone_name = body.used_columns() <= 2 && body.is_used(0) && cell_at(rows[index], 0).empty();
     if (evidence.filled < 2 && !lone_name) continue;
-    if (evidence.is_record() && evidence.coverage > 0.7) ++records;
+    if (evidence.is_record() && evidence.misplaced == 0 && evidence.coverage > 0.7) ++records;
     if (records > 1 || (records > 0 && held.coverage > 0.9 && held.strength() > 1)) break;
     if (!evidence.may_be_header() || (found && same_cells(rows[index], rows[*found]))) continue;
+    if (found && index - *found > kMostDetailRows &&
+        words_in(rows.first(index).subspan(*found + 1)) > words_in(rows.subspan(index)))
+      break;
     if (found ? displaces(evidence, held, rows[index].after_blank) : records == 0 || evidence.strength() > 1) {
       found = index;
       held = evidence;
@@ -179,6 +214,18 @@ bool fills_gaps(const Row& row, const Row& other, const Body& body) {
   return false;
 }
 
+/// Short words over columns of values, and bracketed ones over any.
+bool holds_units(const Row& row, const Body& body) {
+  if (body.has_one_column()) return false;
+  const std::vector<bool> holds_values = body.holds_values();
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    const std::string_view cell = cell_at(row, column);
+    const bool bracketed = cell.starts_with('(') || cell.starts_with('[');
+    if (cell.size() > 16 || !(cell.empty() || bracketed || holds_values[column])) return false;
+  }
+  return true;
+}
+
 /// Whether the row at `index` carries on the header above it, with questions, choices or units.
 bool continues_header(std::span<const Row> rows, std::size_t index, const Body& body) {
   const Row& row = rows[index];
@@ -189,13 +236,8 @@ bool continues_header(std::span<const Row> rows, std::size_t index, const Body& 
   const Evidence evidence = body.judge(row);
   if (evidence.agreeing + evidence.misplaced > 0) return false;
   if (first_blank && body.holds_values()[0] && fills_gaps(row, rows[index - 1], body)) return true;
-  const auto is_unit = [](std::string_view cell) {
-    cell = trim(cell);
-    return cell.size() <= 5 || (cell.size() <= 24 && (cell.starts_with('(') || cell.starts_with('[')));
-  };
-  if (evidence.recurring > 0) return false;
-  return evidence.contrasting >= 2 ||
-         (evidence.contrasting == 1 && evidence.coverage < 1 && std::ranges::all_of(row.cells, is_unit));
+  if (evidence.recurring > 0 || (evidence.reads_as_answers() && evidence.contrasting < 4)) return false;
+  return evidence.contrasting >= 2 || holds_units(row, body);
 }
 
 /// Whether the row before `index` has names that span its columns, without which they are blank or alike.
@@ -235,12 +277,13 @@ bool heads_one_column(std::span<const Row> rows, const InputOptions& options) {
   const auto rare_below = [&](auto test) {
     return std::ranges::count_if(rows.subspan(1), test, only_cell) * 10 < std::ssize(rows) - 1;
   };
-  const auto is_question = [](std::string_view cell) { return cell.ends_with('?') || cell.ends_with("？"); };
+
   const auto is_identifier = [](std::string_view cell) {
     return kind_of(cell) == CellKind::code ||
            (cell.find(' ') == std::string_view::npos && cell.find('_') != std::string_view::npos);
   };
-  return (is_question(first) && rare_below(is_question)) || (is_identifier(first) && rare_below(is_identifier));
+  return (is_question(first) && !first.starts_with("Please") && rare_below(is_question)) ||
+         (is_identifier(first) && rare_below(is_identifier));
 }
 
 std::optional<std::size_t> find_lone_name(std::span<const Row> rows, const InputOptions& options) {
@@ -281,6 +324,10 @@ Header find_header(std::span<const Row> rows, const InputOptions& options) {
   const Row& first = rows[header.begin];
   const bool joined = header.begin < *found || (header.end > *found + 1 && fills_gaps(rows[*found + 1], first, body));
   header.names = joined ? joined_names(first, rows[header.begin + 1]) : first.cells;
+  if (!joined && header.end > *found + 1 && !holds_import_ids(rows[*found + 1]) &&
+      !holds_units(rows[*found + 1], body)) {
+    header.questions = rows[*found + 1].cells;
+  }
   return header;
 }
 

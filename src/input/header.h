@@ -16,6 +16,8 @@ struct Header {
   std::size_t end = 0;
   /// Blank for a column that the header does not name.
   std::vector<std::string> names;
+  /// The wording under the names, where a second row has it.
+  std::vector<std::string> questions;
   /// Per column: whether the records hold numbers, dates or codes there.
   std::vector<bool> holds_values;
 };

@@ -7,6 +7,7 @@
 #include "input/json_paths.h"
 #include "input/limits.h"
 #include "input/table_reader.h"
+#include "input/text_column.h"
 
 namespace conspect {
 
@@ -114,11 +115,23 @@ class JsonReader : public TableReader {
     if (tree_.end(root) == root + 1 || read_as_rows(root, table, layout) || read_as_columns(root, table)) return;
     const JsonPaths paths(tree_, root, context_);
     const JsonPaths::Id records = paths.find_records();
+    if (records == 0 && is_empty_reply(root)) return;
     layout.records_path = paths[records].name;
     RecordWriter(tree_, paths, records, table, bytes_).walk(root);
   }
 
  private:
+  /// An object with an empty list and no text of its own, as a server gives when it finds nothing.
+  bool is_empty_reply(Node root) const {
+    const std::vector<Node> members = tree_.children(root);
+    const auto is_empty_list = [&](Node node) {
+      return tree_.kind(node) == Kind::array && tree_.end(node) == node + 1;
+    };
+    const auto is_text = [&](Node node) { return tree_.is_scalar(node) && name_weight(tree_.key(node)) > 1; };
+    return context_.options.text.empty() && std::ranges::any_of(members, is_empty_list) &&
+           std::ranges::none_of(members, is_text);
+  }
+
   /// An array of arrays, at the top or under "values", "rows" or "data", with any names under "columns".
   bool read_as_rows(Node root, TableBuilder& table, Layout& layout) const {
     std::vector<Node> rows;

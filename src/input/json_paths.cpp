@@ -93,7 +93,7 @@ JsonPaths::Id JsonPaths::find_records() const {
     const Id records = records_holding(id);
     double& score = scores[id];
     score = (paths_[id].words + 1e-3) * name_weight(name.substr(name.rfind('.') + 1));
-    if (records == 0) score /= 100;
+    if (records == 0 && name != "text") score /= 100;
     // What is nested in a record, such as its comments, must far outweigh the record's own text.
     for (Id above = paths_[records].parent; above != 0; above = paths_[above].parent) {
       if (paths_[above].is_item && paths_[above].nodes > 1) score /= 4;

@@ -71,8 +71,10 @@ class Splitter {
       pass_string();
     } else if (byte == '/') {
       blank_comment();
-    } else if (byte == 'N' || byte == 'I' || byte == '-') {
-      replace("NaN", "\"\" ") || replace("Infinity", "null    ") || replace("-Infinity", "null     ");
+    } else if (byte == 'N' && replace("NaN", "\"\" ")) {
+      pass_string();
+    } else if (byte == 'I' || byte == '-') {
+      replace("Infinity", "null    ") || replace("-Infinity", "null     ");
     } else if (byte == ',') {
       const std::size_t next = text_.find_first_not_of(kSpace, at_ + 1);
       if (next != std::string::npos && (text_[next] == '}' || text_[next] == ']')) text_[at_] = ' ';

@@ -17,7 +17,7 @@ void TableBuilder::start_input(std::string name) {
   uses_.clear();
 }
 
-std::size_t TableBuilder::add_column(std::string_view name) {
+std::size_t TableBuilder::add_column(std::string_view name, std::string_view question) {
   const std::string plain = trim(name).empty() ? unnamed_column(input_columns_.size()) : one_line(name);
   std::string unique = plain;
   std::size_t& uses = uses_[name_key(plain)];
@@ -26,7 +26,10 @@ std::size_t TableBuilder::add_column(std::string_view name) {
     while (!uses_.emplace(name_key(unique), 1).second) unique = fmt::format("{} ({})", plain, ++uses);
   }
   const auto [entry, is_new] = index_of_.emplace(name_key(unique), table_.columns().size());
-  if (is_new) table_.add_column(unique);
+  if (is_new) {
+    table_.add_column(unique);
+    questions_.push_back(name_key(question) == name_key(name) ? "" : one_line(question));
+  }
   if (table_.columns().size() > kMaxColumns) refuse_many_columns(input_);
   input_columns_.push_back(entry->second);
   return input_columns_.size() - 1;
@@ -35,6 +38,7 @@ std::size_t TableBuilder::add_column(std::string_view name) {
 std::size_t TableBuilder::add_label_column() {
   std::string name = "input file";
   while (index_of_.contains(name_key(name))) name += '*';
+  questions_.emplace_back();
   return table_.add_column(name);
 }
 
@@ -58,7 +62,7 @@ void TableBuilder::add_record(std::span<const std::string> cells) {
   cells_ += row_.size();
   if (cells_ > max_cells(bytes_)) {
     throw InputError(
-        fmt::format("{}: the table has reached {} cells, nearly all of them empty. Save only the "
+        fmt::format("{}: the table is past the limit on empty cells, at {} of them. Save only the "
                     "columns that you need.",
                     place(), with_commas(cells_)));
   }

@@ -22,12 +22,14 @@ class TableBuilder {
   /// From now on each record gets its input's name, in a column of its own.
   void label_inputs() { labels_inputs_ = true; }
   /// Gives the current input one more column, and returns its position there. A repeated name gets a number.
-  std::size_t add_column(std::string_view name);
+  std::size_t add_column(std::string_view name, std::string_view question = {});
   /// `cells` follow the current input's columns, and may stop short.
   void add_record(std::span<const std::string> cells);
 
   /// For each column of the current input, its index in the table.
   const std::vector<std::size_t>& input_columns() const { return input_columns_; }
+  /// For each column of the table: the question that it answers, if the input gives that apart from its name.
+  const std::vector<std::string>& questions() const { return questions_; }
   const Table& table() const { return table_; }
   Table take() { return std::move(table_); }
 
@@ -36,6 +38,7 @@ class TableBuilder {
 
   Monitor monitor_;
   Table table_;
+  std::vector<std::string> questions_;
   std::unordered_map<std::string, std::size_t> index_of_;  // by name_key
   std::string input_;
   std::size_t first_row_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <unordered_map>
 
 #include "base/hash.h"
@@ -62,38 +63,64 @@ bool is_data(std::string_view cell) {
          (cell.size() < 50 && kind_of(cell) == CellKind::date);
 }
 
-/// `cells` are sorted, so that the sums do not depend on the rows' order.
-TextScore score_cells(const std::vector<std::string_view>& cells) {
+struct DistinctCell {
+  std::string_view text;
+  double count = 0;
+};
+
+/// By hash. Those with the lowest hashes are a sample that keeps repeats together and ignores the rows' order.
+using Sample = std::map<std::uint64_t, DistinctCell>;
+
+Sample sample_column(const Table& table, std::size_t column, const Monitor& monitor) {
+  Sample sample;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (row % 1024 == 0) check_cancelled(monitor);
+    const std::string_view cell = trim(table.cell(row, column));
+    if (cell.empty()) continue;
+    const std::uint64_t hash = hash_bytes(cell);
+    if (sample.size() == kCellsSampled && hash > sample.rbegin()->first) continue;
+    ++sample.try_emplace(hash, DistinctCell{cell}).first->second.count;
+    if (sample.size() > kCellsSampled) sample.erase(std::prev(sample.end()));
+  }
+  return sample;
+}
+
+TextScore score_sample(const Sample& sample) {
   struct Phrase {
     double weight = 0;
     double uses = 0;
   };
   std::unordered_map<std::string_view, Phrase> phrases;
-  std::vector<std::vector<const Phrase*>> phrases_by_cell;
-  for (const std::string_view cell : cells) {
-    std::vector<const Phrase*>& own = phrases_by_cell.emplace_back();
-    if (is_data(cell)) continue;
-    for (const std::string_view text : phrases_of(cell.substr(0, kBytesJudged))) {
+  std::vector<std::pair<double, std::vector<const Phrase*>>> cells;
+  for (const auto& [hash, cell] : sample) {
+    std::vector<const Phrase*>& own = cells.emplace_back(cell.count, 0).second;
+    if (is_data(cell.text)) continue;
+    for (const std::string_view text : phrases_of(cell.text.substr(0, kBytesJudged))) {
       Phrase& phrase = phrases[text];
-      if (phrase.uses++ == 0) phrase.weight = phrase_weight(text);
+      if (phrase.uses == 0) phrase.weight = phrase_weight(text);
+      phrase.uses += cell.count;
       own.push_back(&phrase);
     }
   }
   double all_words = 0;
   double new_words = 0;
   double volume = 0;
-  for (const std::vector<const Phrase*>& own : phrases_by_cell) {
+  for (const auto& [count, own] : cells) {
     double words = 0;
     for (const Phrase* phrase : own) {
-      all_words += phrase->weight;
-      words += phrase->weight / phrase->uses;
+      all_words += count * phrase->weight;
+      words += count * phrase->weight / phrase->uses;
     }
     new_words += words;
     volume += kAmpleWords * std::log1p(words / kAmpleWords);
   }
   if (all_words == 0) return {};
   const double novelty = new_words / all_words;
-  return {volume * std::sqrt(novelty), novelty >= 0.3 && all_words >= 1.2 * static_cast<double>(cells.size())};
+  const double share_sampled =
+      sample.size() < kCellsSampled ? 1 : std::ldexp(static_cast<double>(sample.rbegin()->first), -64);
+  // Free answers may well be half repeats; options are nearly all repeats.
+  const double scale = std::pow(std::min(1.0, 2 * novelty), 2) / share_sampled;
+  return {volume * scale, all_words * scale, novelty >= 0.3 && new_words >= 1.2 * static_cast<double>(sample.size())};
 }
 
 }  // namespace
@@ -113,25 +140,9 @@ double name_weight(std::string_view name) {
 
 std::vector<TextScore> score_columns(const Table& table, const Monitor& monitor) {
   std::vector<TextScore> scores;
-  std::vector<std::pair<std::uint64_t, std::string_view>> hashed;
   for (std::size_t column = 0; column < table.columns().size(); ++column) {
-    hashed.clear();
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      if (row % 1024 == 0) check_cancelled(monitor);
-      const std::string_view cell = trim(table.cell(row, column));
-      if (!cell.empty()) hashed.emplace_back(hash_bytes(cell), cell);
-    }
-    // The cells with the lowest hashes are a sample that keeps repeats together and ignores the rows' order.
-    const auto end = hashed.begin() + static_cast<std::ptrdiff_t>(std::min(hashed.size(), kCellsSampled));
-    const auto by_hash = [](const auto& one, const auto& other) { return one.first < other.first; };
-    std::nth_element(hashed.begin(), end, hashed.end(), by_hash);
-    std::sort(hashed.begin(), end, by_hash);
-    std::vector<std::string_view> sample;
-    for (auto entry = hashed.begin(); entry != end; ++entry) sample.push_back(entry->second);
-    TextScore score = score_cells(sample);
-    score.score *= name_weight(table.columns()[column]) * static_cast<double>(hashed.size()) /
-                   static_cast<double>(std::max<std::size_t>(sample.size(), 1));
-    scores.push_back(score);
+    scores.push_back(score_sample(sample_column(table, column, monitor)));
+    scores.back().score *= name_weight(table.columns()[column]);
   }
   return scores;
 }

@@ -12,6 +12,8 @@ namespace conspect {
 struct TextScore {
   /// Grows with the prose that is not repeated; 0 for a column with no words.
   double score = 0;
+  /// Roughly how many words of free text it holds.
+  double words = 0;
   /// False for names, labels and multiple-choice options, however long.
   bool is_free_text = false;
 };

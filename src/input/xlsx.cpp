@@ -17,9 +17,10 @@ namespace {
 /// A sheet that was read to see whether it is the one wanted.
 struct Trial {
   Table table;
+  std::vector<std::string> questions;
   Layout layout;
   std::vector<std::string> notes;
-  /// Compared in order: whether it has the column named by the options, whether it is visible, and its best score.
+  /// Compared in order: whether it has the column named by the options, whether it is visible, and its words.
   std::tuple<bool, bool, double> merit{false, false, -1};
   bool has_free_text = false;
 };
@@ -73,11 +74,12 @@ class WorkbookReader : public TableReader {
     TableBuilder builder(monitor);
     builder.start_input(context_.name);
     read_one(index, builder, trial.layout, monitor);
+    trial.questions = builder.questions();
     trial.table = builder.take();
     if (trial.table.rows() == 0) return trial;
     double best = 0;
     for (const TextScore& column : score_columns(trial.table, monitor)) {
-      best = std::max(best, column.score);
+      best = std::max(best, column.words);
       trial.has_free_text |= column.is_free_text;
     }
     const std::string& wanted = context_.options.text;
@@ -106,7 +108,9 @@ class WorkbookReader : public TableReader {
     layout.header_rows = best.layout.header_rows;
     layout.skipped_rows = best.layout.skipped_rows;
 
-    for (const std::string& name : best.table.columns()) table.add_column(name);
+    for (std::size_t column = 0; column < best.questions.size(); ++column) {
+      table.add_column(best.table.columns()[column], best.questions[column]);
+    }
     std::vector<std::string> cells(best.table.columns().size());
     for (std::size_t row = 0; row < best.table.rows(); ++row) {
       for (std::size_t column = 0; column < cells.size(); ++column) cells[column] = best.table.cell(row, column);
