@@ -46,24 +46,45 @@ bool Archive::has(const std::string& part) const {
   return zip_name_locate(zip_.get(), part.c_str(), ZIP_FL_NOCASE) >= 0;
 }
 
-void Archive::parse(const std::string& part, XmlHandler& handler) {
+std::vector<std::string> Archive::files() const {
+  std::vector<std::string> names;
+  for (zip_int64_t index = 0; index < zip_get_num_entries(zip_.get(), 0); ++index) {
+    const char* stored = zip_get_name(zip_.get(), index, 0);
+    const std::string_view name = stored == nullptr ? "/" : stored;
+    if (!name.ends_with('/') && !name.starts_with("__MACOSX/") && !name.ends_with(".DS_Store"))
+      names.emplace_back(name);
+  }
+  return names;
+}
+
+std::function<std::string_view()> Archive::open(const std::string& part) {
   // An exact name is looked up in a hash table, any other by a search.
   zip_int64_t index = zip_name_locate(zip_.get(), part.c_str(), 0);
   if (index < 0) index = zip_name_locate(zip_.get(), part.c_str(), ZIP_FL_NOCASE);
   zip_stat_t status;
   if (index < 0 || zip_stat_index(zip_.get(), index, 0, &status) != 0) refuse_damaged();
   if (status.size > limit_) refuse_unzipped_size(context_.name, limit_);
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip_.get(), index, 0), zip_fclose);
-  if (!file) refuse_damaged();
-  std::string block(kMegabyte / 16, '\0');
-  const auto next_block = [&] {
+  zip_file_t* opened = zip_fopen_index(zip_.get(), index, 0);
+  if (opened == nullptr) refuse_damaged();
+  return [this, file = std::shared_ptr<zip_file_t>(opened, zip_fclose),
+          block = std::string(kMegabyte / 16, '\0')]() mutable {
     check_cancelled(context_.monitor);
     const zip_int64_t size = zip_fread(file.get(), block.data(), block.size());
     if (size < 0) refuse_damaged();
     charge(size);
     return std::string_view(block).substr(0, size);
   };
-  parse_xml(next_block, handler, fmt::format("{} (its part {})", context_.name, part));
+}
+
+std::string Archive::read(const std::string& part) {
+  std::string bytes;
+  const auto next_block = open(part);
+  for (std::string_view block = next_block(); !block.empty(); block = next_block()) bytes += block;
+  return bytes;
+}
+
+void Archive::parse(const std::string& part, XmlHandler& handler) {
+  parse_xml(open(part), handler, fmt::format("{} (its part {})", context_.name, part));
 }
 
 void Archive::charge(std::size_t bytes) {
@@ -90,7 +111,8 @@ std::string Archive::main_part() {
 }
 
 void Archive::refuse_damaged() const {
-  throw InputError(fmt::format("{} is damaged or cut short. Download or save it again.", context_.name));
+  throw InputError(
+      fmt::format("{} is damaged, cut short or locked. Download or save it again, without a password.", context_.name));
 }
 
 }  // namespace conspect

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "input/table_reader.h"
 #include "input/xml.h"
@@ -18,6 +20,9 @@ class Archive {
   Archive(std::string_view bytes, const ReadContext& context);
 
   bool has(const std::string& part) const;
+  /// Its files, without folders and without what macOS adds.
+  std::vector<std::string> files() const;
+  std::string read(const std::string& part);
   /// Streams a part's XML to `handler`.
   void parse(const std::string& part, XmlHandler& handler);
   /// Counts text that the archive holds once and uses again.
@@ -36,6 +41,8 @@ class Archive {
   std::string main_part();
 
  private:
+  /// Each call gives the part's next bytes, and none at its end.
+  std::function<std::string_view()> open(const std::string& part);
   [[noreturn]] void refuse_damaged() const;
 
   const ReadContext& context_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/task.h"
 #include "conspect/error.h"
 #include "input/archive.h"
 #include "input/documents.h"
@@ -42,6 +43,14 @@ constexpr auto kUnsupported = std::to_array<Unsupported>({
     {"Rar!\x1A", "a RAR archive", kUnpack},
 });
 
+bool is_table_type(std::string_view extension) {
+  return extension == ".csv" || extension == ".tsv" || extension == ".tab";
+}
+
+bool is_json_type(std::string_view extension) {
+  return extension == ".json" || extension == ".jsonl" || extension == ".ndjson";
+}
+
 [[noreturn]] void refuse(const ReadContext& context, std::string_view what, std::string_view remedy) {
   throw InputError(fmt::format("{} is {}, which Conspect does not read. {}.", context.name, what, remedy));
 }
@@ -53,19 +62,6 @@ void refuse_unsupported(std::string_view bytes, std::string_view extension, cons
   }
   if (bytes.size() > 263 && bytes.substr(257, 5) == "ustar" && bytes[256] == '\0')
     refuse(context, "a tar archive", kUnpack);
-}
-
-std::unique_ptr<TableReader> open_zip(std::string bytes, const ReadContext& context) {
-  Archive archive(bytes, context);
-  const std::string main = archive.main_part();
-  if (main.starts_with("word/")) return document_reader(docx_text(bytes, context), "a Word document", context);
-  if (main.starts_with("ppt/")) refuse(context, "a presentation", "Save it as PDF");
-  if (main.ends_with(".bin")) refuse(context, "a binary workbook (.xlsb)", kSaveAsTable);
-  if (!main.empty()) return workbook_reader(std::move(bytes), context);
-  if (archive.has("content.xml"))
-    refuse(context, "an OpenDocument file (.ods or .odt)", "Open it and save it as .xlsx, CSV or .docx");
-  if (archive.has("Index/Document.iwa")) refuse(context, "a Numbers or Pages file", "Export it as .xlsx, CSV or .docx");
-  refuse(context, "a zip archive", kUnpack);
 }
 
 /// Real text may hold a stray control character, but not one in every twenty bytes.
@@ -87,15 +83,23 @@ void remove_fence(std::string& text) {
 }
 
 bool looks_like_json(std::string_view start, std::string_view extension) {
-  if (extension == ".json" || extension == ".jsonl" || extension == ".ndjson") return true;
+  if (is_json_type(extension)) return true;
   if (!start.starts_with('{') && !start.starts_with('[')) return false;
   const std::string_view next = trim(start.substr(1));
   return next.starts_with('"') ||
          (start[0] == '[' && (next.starts_with('{') || next.starts_with("[\"") || next == "]"));
 }
 
-std::unique_ptr<TableReader> open_text(std::string text, std::string_view extension, const ReadContext& context) {
+std::unique_ptr<TableReader> open_text(std::string bytes, std::string_view extension, const ReadContext& context,
+                                       Layout& layout) {
+  auto [text, encoding] = decode(bytes, context);
+  std::string().swap(bytes);
   if (is_binary(text)) refuse(context, "not text", "Export it as CSV, .xlsx or JSON, or name its --encoding");
+  if (encoding != "UTF-8" && context.options.encoding.empty()) {
+    note(context.monitor,
+         fmt::format("{}: read as {}. If letters look wrong, --encoding names another.", context.name, encoding));
+  }
+  layout.encoding = encoding;
   if (extension == ".md" || extension == ".markdown")
     return document_reader(std::move(text), "a Markdown document", context);
   remove_fence(text);
@@ -110,8 +114,26 @@ std::unique_ptr<TableReader> open_text(std::string text, std::string_view extens
   if (start.starts_with("<?xml") || extension == ".xml") refuse(context, "XML", "Export it as CSV, .xlsx or JSON");
   if (looks_like_json(start, extension)) return json_reader(std::move(text), context);
   TextKind kind = extension == ".txt" ? TextKind::lines : TextKind::unknown;
-  if (extension == ".csv" || extension == ".tsv" || extension == ".tab") kind = TextKind::table;
+  if (is_table_type(extension)) kind = TextKind::table;
   return delimited_reader(std::move(text), kind, context);
+}
+
+std::unique_ptr<TableReader> open_zip(std::string bytes, const ReadContext& context, Layout& layout) {
+  Archive archive(bytes, context);
+  const std::string main = archive.main_part();
+  if (main.starts_with("word/")) return document_reader(docx_text(bytes, context), "a Word document", context);
+  if (main.starts_with("ppt/")) refuse(context, "a presentation", "Save it as PDF");
+  if (main.ends_with(".bin")) refuse(context, "a binary workbook (.xlsb)", kSaveAsTable);
+  if (!main.empty()) return workbook_reader(std::move(bytes), context);
+  if (archive.has("content.xml"))
+    refuse(context, "an OpenDocument file (.ods or .odt)", "Open it and save it as .xlsx, CSV or .docx");
+  if (archive.has("Index/Document.iwa")) refuse(context, "a Numbers or Pages file", "Export it as .xlsx, CSV or .docx");
+  // Google Forms and Qualtrics send their one CSV file in a zip.
+  const std::vector<std::string> files = archive.files();
+  const std::string extension = files.size() == 1 ? fold(std::filesystem::path(files[0]).extension().string()) : "";
+  if (!is_table_type(extension) && !is_json_type(extension))
+    refuse(context, "a zip archive of more or other than one table", kUnpack);
+  return open_text(archive.read(files[0]), extension, context, layout);
 }
 
 }  // namespace
@@ -126,12 +148,10 @@ std::unique_ptr<TableReader> open_reader(const std::filesystem::path& path, cons
 std::unique_ptr<TableReader> open_bytes(std::string bytes, std::string_view extension, const ReadContext& context,
                                         Layout& layout) {
   refuse_unsupported(bytes, extension, context);
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06")) return open_zip(std::move(bytes), context);
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06"))
+    return open_zip(std::move(bytes), context, layout);
   if (bytes.starts_with("%PDF-")) return document_reader(pdf_text(bytes, context), "a PDF document", context);
-  DecodedText decoded = decode(bytes, context);
-  std::string().swap(bytes);
-  layout.encoding = decoded.encoding;
-  return open_text(std::move(decoded.text), extension, context);
+  return open_text(std::move(bytes), extension, context, layout);
 }
 
 }  // namespace conspect

@@ -160,6 +160,10 @@ bool Grid::rejoin(Row& row) const {
 }
 
 void Grid::write_notes() const {
+  if (header_rows_.empty() && !header_.holds_values.empty() && !context_.options.header_row) {
+    note(context_.monitor,
+         fmt::format("{}: found no header, so every row is a record. --header-row names one.", context_.name));
+  }
   const auto tell = [&](const Tally& tally, std::string_view what) {
     if (tally.count == 0) return;
     note(context_.monitor, fmt::format("{}: {} {} (the first is {} {}).", context_.name, counted(tally.count, "row"),

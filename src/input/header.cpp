@@ -282,6 +282,10 @@ bool heads_one_column(std::span<const Row> rows, const InputOptions& options) {
     return kind_of(cell) == CellKind::code ||
            (cell.find(' ') == std::string_view::npos && cell.find('_') != std::string_view::npos);
   };
+  const auto is_short = [](std::string_view cell) {
+    return cell.size() <= 30 && std::ranges::count(cell, ' ') < 2 && !cell.ends_with('.') && !cell.ends_with('!');
+  };
+  if (rows.size() > 10 && is_short(first) && rare_below(is_short)) return true;
   return (is_question(first) && !first.starts_with("Please") && rare_below(is_question)) ||
          (is_identifier(first) && rare_below(is_identifier));
 }

@@ -57,7 +57,7 @@ def links(*targets):
 def workbook(sheets, strings="<sst/>", settings=""):
     """`sheets` maps names to the XML of their rows. Style 1 is a built-in date, 2 a custom one, 3 a number."""
     parts = {f"sheet{number}.xml": rows for number, rows in enumerate(sheets.values())}
-    names = "".join(f'<sheet name="{name}" r:id="{part}"/>' for name, part in zip(sheets, parts))
+    names = "".join(f'<sheet name="{name}" r:id="{part}"/>' for name, part in zip(sheets, parts, strict=True))
     return zipped(
         {
             "_rels/.rels": links(("officeDocument", "/xl/workbook.xml")),
@@ -76,8 +76,11 @@ def workbook(sheets, strings="<sst/>", settings=""):
 
 def rows(*table):
     """A cell is text, or its own XML."""
-    cells = lambda row: (c if c.startswith("<c") else f'<c t="inlineStr"><is><t>{c}</t></is></c>' for c in row)  # noqa: E731
-    return "".join(f"<row>{''.join(cells(row))}</row>" for row in table)
+
+    def cell(value):
+        return value if value.startswith("<c") else f'<c t="inlineStr"><is><t>{value}</t></is></c>'
+
+    return "".join(f"<row>{''.join(map(cell, row))}</row>" for row in table)
 
 
 def docx(body, prolog=""):
@@ -134,6 +137,7 @@ def test_an_accent_far_into_the_file_counts(inspect, write, encoding):
 
 
 def test_the_encoding_is_printed_and_can_be_named(conspect, inspect, refusal, write):
+    assert "read as windows-1252" in conspect("inspect", write("b.txt", GERMAN[1].encode("cp1252"))).stderr
     path = write("a.txt", GERMAN[0].encode("mac_roman"))
     assert inspect(path, "--encoding", "macintosh")["first_texts"] == GERMAN[:1]
     assert "(macintosh)" in conspect("inspect", path, "--encoding", "macintosh").stdout
@@ -149,6 +153,11 @@ def test_gzip_and_standard_input(inspect, write, content):
     assert inspect("-", stdin=content.encode())["first_texts"] == ["Too slow"]
 
 
+def test_a_zip_of_one_table(inspect, write):
+    archive = zipped({"Form.csv": "id,text\n1,Too slow\n", "__MACOSX/._Form.csv": "x"})
+    assert inspect(write("a.zip", archive))["first_texts"] == ["Too slow"]
+
+
 def test_several_inputs_are_matched_by_column_name(inspect, refusal, write):
     first = write("a.csv", "n,Review Text\n1,Too slow\n")
     result = inspect(first, write("b.jsonl", '{"review_text": "Too dear", "n": 2}'))
@@ -160,7 +169,8 @@ def test_several_inputs_are_matched_by_column_name(inspect, refusal, write):
 def test_workbook_strings(inspect, write):
     strings = (
         "<sst><si><t>Fish &amp; chips_x000D_\nwere cold</t></si>"
-        '<si><r><t xml:space="preserve">Very </t></r><r><rPr><b/></rPr><t>slow</t></r><rPh><t>guide</t></rPh></si></sst>'
+        '<si><r><t xml:space="preserve">Very </t></r><r><rPr><b/></rPr><t>slow</t></r>'
+        "<rPh><t>guide</t></rPh></si></sst>"
     )
     sheet = rows(
         ["n", "text"],
@@ -227,7 +237,7 @@ def test_a_missing_pdftotext_is_named(refusal, write, tmp_path):
         ("a.xls", "<html><table><tr><td>a</table>", "save it as .xlsx"),
         ("a.ods", zipped({"content.xml": "<a/>"}), "save it as .xlsx"),
         ("a.parquet", b"PAR1\x15\x04" + bytes(64), "Convert it to CSV"),
-        ("a.zip", zipped({"a.csv": "text"}), "Unpack it"),
+        ("a.zip", zipped({"a.csv": "text", "b.csv": "text"}), "Unpack it"),
         ("a.xlsx", workbook({"One": rows(["a"])})[:-30], "cut short"),
         ("a.csv.gz", gzip.compress(b"text\nToo slow\n")[:-6], "cut short"),
         ("a.csv", bytes(range(256)) * 4, "--encoding"),

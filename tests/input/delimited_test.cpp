@@ -88,6 +88,13 @@ TEST(Delimited, OneColumnHasAHeaderOnlyIfItLooksLikeOne) {
   EXPECT_EQ(Reading("a.csv", "Gripes\nSpeed\n", {.header_row = 1}).texts(), Cells{"Speed"});
 }
 
+TEST(Delimited, AWordAboveSentencesIsTheirName) {
+  std::string text = "Gripes\n";
+  for (int minutes = 10; minutes < 30; ++minutes) text += "We waited " + std::to_string(minutes) + " minutes\n";
+  EXPECT_EQ(Reading("a.csv", text).text_name(), "Gripes");
+  EXPECT_THAT(Reading("a.csv", "Speed\nPrice\n").notes, HasSubstr("found no header"));
+}
+
 TEST(Delimited, PlainTextKeepsItsQuotationMarks) {
   EXPECT_EQ(Reading("a.txt", "\"It began well\nand ended badly\"\n").texts(),
             (Cells{"\"It began well", "and ended badly\""}));
