@@ -39,3 +39,8 @@ target_link_libraries(conspect_dependencies INTERFACE
   SQLite::SQLite3
   ZLIB::ZLIB
 )
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # The kernels keep vectors in arrays, which takes vectors of a fixed size.
+  target_compile_definitions(conspect_dependencies INTERFACE
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+endif()

@@ -36,7 +36,8 @@ fs::path require(const FindFile& find, const std::string& name) {
 
 Pooling read_pooling(const Json& json) {
   std::vector<std::string> modes;
-  if (json.contains("pooling_mode")) modes = json["pooling_mode"].is_array() ? json["pooling_mode"] : Json::array({json["pooling_mode"]});
+  if (json.contains("pooling_mode"))
+    modes = json["pooling_mode"].is_array() ? json["pooling_mode"] : Json::array({json["pooling_mode"]});
   constexpr std::string_view kFlag = "pooling_mode_";
   for (const auto& [key, value] : json.items()) {
     if (key.starts_with(kFlag) && value == true) modes.push_back(key.substr(kFlag.size()));
@@ -87,7 +88,8 @@ std::string read_prefix(const FindFile& find, const std::string& name) {
     });
   }
   std::string words = fmt::format("-{}-", fold(name));
-  std::ranges::replace_if(words, [](char byte) { return byte == '/' || byte == '_'; }, '-');
+  std::ranges::replace_if(
+      words, [](char byte) { return byte == '/' || byte == '_'; }, '-');
   return prefix.empty() && words.find("-e5-") != std::string::npos ? "query: " : prefix;
 }
 

@@ -16,7 +16,7 @@ namespace conspect {
 namespace {
 
 // Enough rows for the products to run at full speed, and few enough to stay near the cache.
-constexpr std::size_t kBatchTokens = 768;
+constexpr std::size_t kBatchTokens = 512;
 
 void pool(Pooling pooling, MatrixView states, std::span<float> vector) {
   std::ranges::copy(states.row(0), vector.begin());
@@ -77,10 +77,10 @@ void TransformerEncoder::encode_batch(std::span<const Window> windows, MutableVi
     batch.ids.push_back(model_.tokenizer.closing_id());
     batch.starts.push_back(batch.ids.size());
   }
-  const Matrix states = transformer_.forward(batch, monitor);
+  const MatrixView states = transformer_.forward(batch, monitor);
   for (std::size_t index = 0; index < windows.size(); ++index) {
     const std::span<float> vector = vectors.row(index);
-    pool(model_.pooling, states.view().row_range(batch.starts[index], batch.starts[index + 1]), vector);
+    pool(model_.pooling, states.row_range(batch.starts[index], batch.starts[index + 1]), vector);
     if (!std::isfinite(dot(vector, vector))) {
       throw InputError(fmt::format("the model file {} is damaged, as it gives no numbers; delete it and fetch it again",
                                    model_.weights.string()));

@@ -66,7 +66,8 @@ std::string checksum_of(const HttpResponse& response) {
   if (tag.starts_with("W/")) tag.erase(0, 2);
   std::erase(tag, '"');
   if (!is_hex(tag, kSha1Digits) && !is_hex(tag, kSha256Digits)) {
-    throw DownloadError("the server gave no checksum, so it is not a Hugging Face hub; check HF_ENDPOINT and any proxy");
+    throw DownloadError(
+        "the server gave no checksum, so it is not a Hugging Face hub; check HF_ENDPOINT and any proxy");
   }
   return tag;
 }
@@ -74,8 +75,8 @@ std::string checksum_of(const HttpResponse& response) {
 }  // namespace
 
 HubSettings HubSettings::from_environment() {
-  const fs::path home =
-      expand_home(environment({"HF_HOME"}).value_or(environment({"XDG_CACHE_HOME"}).value_or("~/.cache") + "/huggingface"));
+  const fs::path home = expand_home(
+      environment({"HF_HOME"}).value_or(environment({"XDG_CACHE_HOME"}).value_or("~/.cache") + "/huggingface"));
   const std::string offline = fold(environment({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}).value_or(""));
   const std::optional<std::string> token = environment({"HF_TOKEN"});
   HubSettings settings{
@@ -113,8 +114,9 @@ fs::path HubModel::absence_path(const std::string& name) const {
 }
 
 HttpRequest HubModel::request_for(const std::string& name) const {
-  return {.url = fmt::format("{}/{}/resolve/{}/{}", settings_.endpoint, name_, commit_.empty() ? "main" : commit_, name),
-          .bearer_token = settings_.token};
+  return {
+      .url = fmt::format("{}/{}/resolve/{}/{}", settings_.endpoint, name_, commit_.empty() ? "main" : commit_, name),
+      .bearer_token = settings_.token};
 }
 
 std::optional<fs::path> HubModel::file(const std::string& name) {
@@ -153,7 +155,8 @@ std::optional<fs::path> HubModel::fetch(const std::string& name) {
   while (flock(lock.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) pause(1, monitor_);
   const fs::path blob = folder_ / "blobs" / checksum;
   if (!fs::exists(blob)) {
-    download(name, checksum, std::strtoull(linked_header(response, "x-linked-size", "content-length").c_str(), nullptr, 10));
+    download(name, checksum,
+             std::strtoull(linked_header(response, "x-linked-size", "content-length").c_str(), nullptr, 10));
   }
   fs::path link = snapshot_path(name);
   fs::create_directories(link.parent_path());

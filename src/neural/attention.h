@@ -10,6 +10,7 @@ namespace conspect {
 ///
 /// All four have a row per token. `distance_bias` is empty, or has an odd number of entries, at least
 /// 2 * tokens - 1: the bias of each distance from query to key, with 0 in the middle.
+/// `out` may be `queries` itself.
 /// The matrices are too small for a library's product, whose set-up would take longer than the arithmetic.
 void attend(MatrixView queries, MatrixView keys, MatrixView values, std::span<const float> distance_bias,
             MutableView out);

@@ -5,51 +5,65 @@
 #include <vector>
 
 #include "base/matrix.h"
+#include "neural/aligned.h"
+#include "neural/kernels.h"
 
 namespace conspect {
 
-/// Who multiplies bytes. Both are exact, so they give the same sums.
+/// Who multiplies bytes. All sum exactly, without saturating.
 enum class ByteKernel {
-  /// oneDNN, for processors with dot-product instructions (VNNI or AMX).
+  /// oneDNN, for processors with AMX or AVX-VNNI.
   kLibrary,
-  /// Ours, for AVX2 without them.
+  /// Ours, for AVX2 without dot-product instructions.
   kShortSums,
+  /// Ours, for the 512-bit dot products of AVX-512 VNNI.
+  kDots,
 };
+
+/// Whether this processor has the kernel's instructions.
+bool can_run(ByteKernel kernel);
 
 /// The kernel that beats 32-bit floats on this processor, if one does, judged by its features alone.
 std::optional<ByteKernel> fastest_byte_kernel();
 
-/// Weights, outputs by inputs, rounded to whole multiples of a step for each output.
-///
-/// AVX2 multiplies bytes into 16-bit sums, and widening those costs as much as the multiplying. So each step is
-/// made just large enough that sixteen products, whatever the input, sum to 16 bits, and are widened once.
-class ByteWeights {
+/// Rows rounded to bytes, each with a scale of its own, and padded to whole tiles.
+class ByteRows {
  public:
-  ByteWeights(MatrixView weights, ByteKernel kernel);
+  void assign(MatrixView rows);
 
-  /// Sizes as `multiply` wants them, padded to whole tiles.
-  std::size_t depth() const { return depth_; }
-  std::size_t width() const { return steps_.size(); }
-  static std::size_t padded_rows(std::size_t rows);
-
-  /// By output: its step, and the total of its rounded weights.
-  const std::vector<float>& steps() const { return steps_; }
-  const std::vector<float>& totals() const { return totals_; }
-  /// sums = (bytes - 128) times the rounded weights. `bytes` has padded rows of `depth()`; `sums` of `width()`.
-  void multiply(const std::uint8_t* bytes, std::size_t rows, std::int32_t* sums) const;
+  const std::uint8_t* bytes() const { return bytes_.data(); }
+  const ByteScale* scales() const { return scales_.data(); }
 
  private:
-  std::size_t position(std::size_t output, std::size_t input) const;
-  void multiply_short_sums(const std::uint8_t* bytes, std::size_t rows, std::int32_t* sums) const;
+  AlignedVector<std::uint8_t> bytes_;
+  AlignedVector<ByteScale> scales_;
+};
+
+/// A layer's weights, rounded to whole multiples of a step for each output, and laid out once for a kernel.
+class ByteWeights {
+ public:
+  /// `weights` is outputs by inputs.
+  ByteWeights(MatrixView weights, std::span<const float> bias, ByteKernel kernel);
+
+  float step(std::size_t output) const { return steps_[output]; }
+  /// out = input weights' + bias.
+  void multiply(const ByteRows& input, MutableView out) const;
+
+ private:
+  void lay_out(std::size_t output, std::span<const std::int8_t> multiples);
+  void multiply_by_library(const ByteRows& input, MutableView out) const;
+  void multiply_by_tiles(const ByteRows& input, MutableView out) const;
 
   ByteKernel kernel_;
+  // Inputs and outputs are padded to whole tiles.
   std::size_t depth_;
-  std::vector<float> steps_;
-  std::vector<float> totals_;
-  std::vector<std::int8_t> weights_;
-  /// What takes the 128 out again: by output for the library, and by 16-bit sum for our kernel.
-  std::vector<std::int32_t> offsets_;
-  std::vector<std::uint16_t> short_offsets_;
+  AlignedVector<float> steps_;
+  AlignedVector<float> totals_;
+  AlignedVector<float> bias_;
+  AlignedVector<std::int8_t> weights_;
+  /// What takes the 128 out of the input's bytes again: by output, or for kShortSums by 16-bit sum.
+  AlignedVector<std::int32_t> offsets_;
+  AlignedVector<std::uint16_t> short_offsets_;
 };
 
 }  // namespace conspect

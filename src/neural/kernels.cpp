@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "base/vector_math.h"
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "neural/kernels.cpp"
@@ -27,66 +26,93 @@ HWY_INLINE Vector gelu(Vector x) {
   return hn::NegMulAdd(splat(0.5F), hn::Div(size, hn::Mul(p, p)), hn::Max(x, splat(0)));
 }
 
-void gelu_kernel(float* row, const float* bias, std::size_t size) {
-  for (std::size_t at = 0; at < size; at += hn::Lanes(Tag())) {
-    store(gelu(hn::Add(load(row + at, size - at), load(bias + at, size - at))), row + at, size - at);
-  }
+void gelu_kernel(float* row, std::size_t size) {
+  std::size_t at = 0;
+  for (; at + kLanes <= size; at += kLanes) store(gelu(load(row + at)), row + at);
+  for (; at < size; ++at) row[at] = hn::GetLane(gelu(splat(row[at])));
 }
 
-void norm_kernel(float* row, const float* addend, const float* bias, std::size_t size, const Norm& norm) {
-  const std::size_t lanes = hn::Lanes(Tag());
+void norm_kernel(float* row, const float* addend, std::size_t size, const Norm& norm) {
+  const std::size_t whole = size / kLanes * kLanes;
   Vector sums = splat(0);
-  for (std::size_t at = 0; at < size; at += lanes) {
-    const std::size_t left = size - at;
-    const Vector values = hn::Add(hn::Add(load(row + at, left), load(addend + at, left)), load(bias + at, left));
-    store(values, row + at, left);
+  for (std::size_t at = 0; at < whole; at += kLanes) {
+    const Vector values = hn::Add(load(row + at), load(addend + at));
+    store(values, row + at);
     sums = hn::Add(sums, values);
   }
-  const float mean = sum_of(sums) / static_cast<float>(size);
+  float sum = sum_of(sums);
+  for (std::size_t at = whole; at < size; ++at) sum += row[at] += addend[at];
+  const float mean = sum / static_cast<float>(size);
+
   Vector squares = splat(0);
-  for (std::size_t at = 0; at < size; at += lanes) {
-    const Vector centred = hn::Sub(load(row + at, size - at, mean), splat(mean));
+  for (std::size_t at = 0; at < whole; at += kLanes) {
+    const Vector centred = hn::Sub(load(row + at), splat(mean));
     squares = hn::MulAdd(centred, centred, squares);
   }
-  const Vector scale = splat(1 / std::sqrt(sum_of(squares) / static_cast<float>(size) + norm.epsilon));
-  for (std::size_t at = 0; at < size; at += lanes) {
-    const std::size_t left = size - at;
-    const Vector standard = hn::Mul(hn::Sub(load(row + at, left), splat(mean)), scale);
-    store(hn::MulAdd(standard, load(&norm.gain[at], left), load(&norm.shift[at], left)), row + at, left);
+  float square = sum_of(squares);
+  for (std::size_t at = whole; at < size; ++at) square += (row[at] - mean) * (row[at] - mean);
+  const float scale = 1 / std::sqrt(square / static_cast<float>(size) + norm.epsilon);
+
+  const float* gain = norm.gain.data();
+  const float* shift = norm.shift.data();
+  for (std::size_t at = 0; at < whole; at += kLanes) {
+    const Vector standard = hn::Mul(hn::Sub(load(row + at), splat(mean)), splat(scale));
+    store(hn::MulAdd(standard, load(gain + at), load(shift + at)), row + at);
   }
+  for (std::size_t at = whole; at < size; ++at) row[at] = (row[at] - mean) * scale * gain[at] + shift[at];
+}
+
+Range range_kernel(const float* row, std::size_t size) {
+  // Two of each, as one would wait for its own last result.
+  Vector lows = splat(row[0]), highs = lows, other_lows = lows, other_highs = lows;
+  std::size_t at = 0;
+  for (; at + 2 * kLanes <= size; at += 2 * kLanes) {
+    const Vector values = load(row + at), others = load(row + at + kLanes);
+    lows = hn::Min(lows, values), other_lows = hn::Min(other_lows, others);
+    highs = hn::Max(highs, values), other_highs = hn::Max(other_highs, others);
+  }
+  Range range{hn::GetLane(hn::MinOfLanes(Tag(), hn::Min(lows, other_lows))),
+              hn::GetLane(hn::MaxOfLanes(Tag(), hn::Max(highs, other_highs)))};
+  for (; at < size; ++at) range = {std::min(range.low, row[at]), std::max(range.high, row[at])};
+  return range;
+}
+
+/// bytes = (row - origin) * scale, rounded.
+template <typename Byte>
+HWY_INLINE void round_to_bytes(const float* row, std::size_t size, float origin, float scale, Byte* bytes) {
+  const hn::Rebind<Byte, Tag> byte_tag;
+  std::size_t at = 0;
+  for (; at + kLanes <= size; at += kLanes) {
+    const auto whole = hn::NearestInt(hn::Mul(hn::Sub(load(row + at), splat(origin)), splat(scale)));
+    hn::StoreU(hn::DemoteTo(byte_tag, whole), byte_tag, bytes + at);
+  }
+  for (; at < size; ++at) bytes[at] = static_cast<Byte>(std::lrint((row[at] - origin) * scale));
 }
 
 ByteScale quantize_kernel(const float* row, std::size_t size, std::uint8_t* bytes) {
-  const std::size_t lanes = hn::Lanes(Tag());
-  Vector lows = splat(row[0]);
-  Vector highs = lows;
-  for (std::size_t at = 0; at < size; at += lanes) {
-    const Vector values = load(row + at, size - at, row[0]);
-    lows = hn::Min(lows, values);
-    highs = hn::Max(highs, values);
-  }
-  const float low = hn::GetLane(hn::MinOfLanes(Tag(), lows));
-  const float step = std::max((hn::GetLane(hn::MaxOfLanes(Tag(), highs)) - low) / 255, 1e-12F);
-  const hn::Rebind<std::uint8_t, Tag> byte_tag;
-  std::size_t at = 0;
-  for (; at + lanes <= size; at += lanes) {
-    const auto whole = hn::NearestInt(hn::Mul(hn::Sub(hn::LoadU(Tag(), row + at), splat(low)), splat(1 / step)));
-    hn::StoreU(hn::DemoteTo(byte_tag, whole), byte_tag, bytes + at);
-  }
-  for (; at < size; ++at) bytes[at] = static_cast<std::uint8_t>(std::lrint((row[at] - low) * (1 / step)));
-  return {step, low + 128 * step};
+  const Range range = range_kernel(row, size);
+  const float step = std::max((range.high - range.low) / 255, 1e-12F);
+  round_to_bytes(row, size, range.low, 1 / step, bytes);
+  return {step, range.low + 128 * step};
 }
 
-void dequantize_kernel(const std::int32_t* sums, ByteScale scale, const float* steps, const float* totals, float* out,
-                       std::size_t size) {
-  const std::size_t lanes = hn::Lanes(Tag());
+std::int32_t round_kernel(const float* row, std::size_t size, float step, std::int8_t* multiples) {
+  round_to_bytes(row, size, 0, 1 / step, multiples);
+  const hn::RebindToSigned<Tag> whole_tag;
+  auto totals = hn::Zero(whole_tag);
   std::size_t at = 0;
-  for (; at + lanes <= size; at += lanes) {
-    const Vector values = hn::ConvertTo(Tag(), hn::LoadU(hn::RebindToSigned<Tag>(), sums + at));
-    const Vector offset = hn::Mul(splat(scale.middle), hn::LoadU(Tag(), totals + at));
-    hn::StoreU(hn::MulAdd(hn::Mul(splat(scale.step), hn::LoadU(Tag(), steps + at)), values, offset), Tag(), out + at);
+  for (; at + kLanes <= size; at += kLanes) {
+    totals = hn::Add(totals, hn::PromoteTo(whole_tag, hn::LoadU(hn::Rebind<std::int8_t, Tag>(), multiples + at)));
   }
-  for (; at < size; ++at) out[at] = scale.step * steps[at] * static_cast<float>(sums[at]) + scale.middle * totals[at];
+  return std::accumulate(multiples + at, multiples + size, hn::GetLane(hn::SumOfLanes(whole_tag, totals)));
+}
+
+void dequantize_kernel(const std::int32_t* sums, ByteScale scale, OutputScales outputs, float* out, std::size_t size) {
+  for (std::size_t at = 0; at < size; at += kLanes) {
+    const Vector values = hn::ConvertTo(Tag(), hn::LoadU(hn::RebindToSigned<Tag>(), sums + at));
+    const Vector offset = hn::MulAdd(splat(scale.middle), load(outputs.totals + at), load(outputs.bias + at));
+    store_within(hn::MulAdd(hn::Mul(splat(scale.step), load(outputs.steps + at)), values, offset), out + at, size - at);
+  }
 }
 
 }  // namespace conspect::HWY_NAMESPACE
@@ -97,32 +123,36 @@ namespace conspect {
 
 HWY_EXPORT(gelu_kernel);
 HWY_EXPORT(norm_kernel);
+HWY_EXPORT(range_kernel);
 HWY_EXPORT(quantize_kernel);
+HWY_EXPORT(round_kernel);
 HWY_EXPORT(dequantize_kernel);
 
-void add_bias(MutableView rows, std::span<const float> bias) {
-  for (std::size_t row = 0; row < rows.rows; ++row) add_scaled(rows.row(row), bias);
+void apply_gelu(MutableView rows) {
+  for (std::size_t row = 0; row < rows.rows; ++row)
+    HWY_DYNAMIC_DISPATCH(gelu_kernel)(rows.row(row).data(), rows.columns);
 }
 
-void add_bias_gelu(MutableView rows, std::span<const float> bias) {
+void add_and_norm(MutableView rows, MatrixView addend, const Norm& norm) {
   for (std::size_t row = 0; row < rows.rows; ++row) {
-    HWY_DYNAMIC_DISPATCH(gelu_kernel)(rows.row(row).data(), bias.data(), rows.columns);
+    HWY_DYNAMIC_DISPATCH(norm_kernel)(rows.row(row).data(), addend.row(row).data(), rows.columns, norm);
   }
 }
 
-void add_and_norm(MutableView rows, MatrixView addend, std::span<const float> bias, const Norm& norm) {
-  for (std::size_t row = 0; row < rows.rows; ++row) {
-    HWY_DYNAMIC_DISPATCH(norm_kernel)(rows.row(row).data(), addend.row(row).data(), bias.data(), rows.columns, norm);
-  }
+Range range_of(std::span<const float> row) {
+  return HWY_DYNAMIC_DISPATCH(range_kernel)(row.data(), row.size());
 }
 
 ByteScale quantize(std::span<const float> row, std::uint8_t* bytes) {
   return HWY_DYNAMIC_DISPATCH(quantize_kernel)(row.data(), row.size(), bytes);
 }
 
-void dequantize(const std::int32_t* sums, ByteScale scale, const float* weight_steps, const float* weight_totals,
-                std::span<float> out) {
-  HWY_DYNAMIC_DISPATCH(dequantize_kernel)(sums, scale, weight_steps, weight_totals, out.data(), out.size());
+std::int32_t round_to_multiples(std::span<const float> row, float step, std::int8_t* multiples) {
+  return HWY_DYNAMIC_DISPATCH(round_kernel)(row.data(), row.size(), step, multiples);
+}
+
+void dequantize(const std::int32_t* sums, ByteScale scale, OutputScales outputs, std::span<float> out) {
+  HWY_DYNAMIC_DISPATCH(dequantize_kernel)(sums, scale, outputs, out.data(), out.size());
 }
 
 }  // namespace conspect

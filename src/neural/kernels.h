@@ -9,11 +9,8 @@ namespace conspect {
 
 // The steps of a transformer between its matrix products, in vector code. Each works row by row.
 
-/// row += bias.
-void add_bias(MutableView rows, std::span<const float> bias);
-
-/// row = GELU(row + bias), in its exact form x Φ(x), to within 1e-6.
-void add_bias_gelu(MutableView rows, std::span<const float> bias);
+/// GELU in its exact form, x Φ(x), to within 2e-6.
+void apply_gelu(MutableView rows);
 
 struct Norm {
   std::span<const float> gain;
@@ -21,8 +18,16 @@ struct Norm {
   float epsilon = 0;
 };
 
-/// With x = row + addend's row + bias: row = (x - mean) / sqrt(variance + epsilon) * gain + shift.
-void add_and_norm(MutableView rows, MatrixView addend, std::span<const float> bias, const Norm& norm);
+/// With x = row + addend's row: row = (x - mean) / sqrt(variance + epsilon) * gain + shift.
+void add_and_norm(MutableView rows, MatrixView addend, const Norm& norm);
+
+struct Range {
+  float low = 0;
+  float high = 0;
+};
+
+/// The least and greatest of one or more values.
+Range range_of(std::span<const float> row);
 
 /// A row's values as bytes: value ≈ step * (byte - 128) + middle.
 struct ByteScale {
@@ -33,9 +38,18 @@ struct ByteScale {
 /// Spreads the row's own range over the bytes 0 to 255.
 ByteScale quantize(std::span<const float> row, std::uint8_t* bytes);
 
-/// The product of a row and weights from that of their bytes:
-/// out = scale.step * weight_steps * sums + scale.middle * weight_totals.
-void dequantize(const std::int32_t* sums, ByteScale scale, const float* weight_steps, const float* weight_totals,
-                std::span<float> out);
+/// Rounds values of at most 127 steps to whole multiples of `step`, and returns the multiples' total.
+std::int32_t round_to_multiples(std::span<const float> row, float step, std::int8_t* multiples);
+
+/// By output of a layer: the step of its rounded weights, their total, and its bias.
+struct OutputScales {
+  const float* steps;
+  const float* totals;
+  const float* bias;
+};
+
+/// A layer's output from the product of bytes: out = scale.step * steps * sums + scale.middle * totals + bias.
+/// The inputs are padded to a multiple of 16.
+void dequantize(const std::int32_t* sums, ByteScale scale, OutputScales outputs, std::span<float> out);
 
 }  // namespace conspect

@@ -8,7 +8,7 @@
 
 #include <hwy/highway.h>
 
-#include <algorithm>
+#include <cstddef>
 
 HWY_BEFORE_NAMESPACE();
 namespace conspect::HWY_NAMESPACE {
@@ -17,43 +17,66 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<float, 16>;
 using Vector = hn::Vec<Tag>;
-constexpr std::size_t kMaxLanes = 16;
+/// A constant, as the build leaves out the instruction sets whose vectors have no fixed size.
+constexpr std::size_t kLanes = hn::MaxLanes(Tag());
 
 HWY_INLINE Vector splat(float value) {
   return hn::Set(Tag(), value);
 }
 
-/// The next lanes of a row that has `left` floats left; lanes past its end hold `filler`.
-HWY_INLINE Vector load(const float* from, std::size_t left, float filler = 0) {
-  if (HWY_LIKELY(left >= hn::Lanes(Tag()))) return hn::LoadU(Tag(), from);
-  HWY_ALIGN float padded[kMaxLanes];
-  hn::Store(splat(filler), Tag(), padded);
-  std::copy_n(from, left, padded);
-  return hn::Load(Tag(), padded);
+HWY_INLINE Vector load(const float* from) {
+  return hn::LoadU(Tag(), from);
 }
 
-HWY_INLINE void store(Vector values, float* to, std::size_t left) {
-  if (HWY_LIKELY(left >= hn::Lanes(Tag()))) return hn::StoreU(values, Tag(), to);
-  HWY_ALIGN float padded[kMaxLanes];
-  hn::Store(values, Tag(), padded);
-  std::copy_n(padded, left, to);
+HWY_INLINE void store(Vector values, float* to) {
+  hn::StoreU(values, Tag(), to);
+}
+
+/// Stores no more than the `left` floats that a row has left.
+HWY_INLINE void store_within(Vector values, float* to, std::size_t left) {
+  if (HWY_LIKELY(left >= kLanes)) return store(values, to);
+  float lanes[kLanes];
+  store(values, lanes);
+  hn::SafeCopyN(left, Tag(), lanes, to);
 }
 
 HWY_INLINE float sum_of(Vector values) {
   return hn::GetLane(hn::SumOfLanes(Tag(), values));
 }
 
-/// e^x for x <= 0, as 2^n e^r with |r| <= ln(2) / 2, where the Taylor series to r^6 errs by 2e-7. It stops
-/// at e^-60, which keeps later products clear of slow subnormal numbers.
-HWY_INLINE Vector exp_of_negative(Vector x) {
-  const Vector power = hn::Mul(hn::Max(x, splat(-60)), splat(1.44269504F));
-  const auto whole = hn::NearestInt(power);
-  const Vector r = hn::Mul(hn::Sub(power, hn::ConvertTo(Tag(), whole)), splat(0.69314718F));
-  Vector series = hn::MulAdd(splat(1.0F / 720), r, splat(1.0F / 120));
-  series = hn::MulAdd(hn::MulAdd(series, r, splat(1.0F / 24)), r, splat(1.0F / 6));
-  series = hn::MulAdd(hn::MulAdd(hn::MulAdd(series, r, splat(0.5F)), r, splat(1)), r, splat(1));
-  return hn::BitCast(Tag(), hn::Add(hn::BitCast(hn::RebindToSigned<Tag>(), series), hn::ShiftLeft<23>(whole)));
-}
+/// Where an operand of a `Tile` lies: its rows or vectors are `across` floats apart, and each moves on by `along`.
+struct Operand {
+  const float* data;
+  std::size_t across;
+  std::size_t along;
+};
+
+/// A block of a matrix product, summed in registers.
+template <std::size_t kRows, std::size_t kVectors, bool kFetchesAhead = false>
+struct Tile {
+  Vector sums[kRows][kVectors];
+
+  /// If it fetches ahead, the 4 * depth floats at `ahead` come into the cache meanwhile.
+  HWY_INLINE Tile(Operand numbers, Operand vectors, std::size_t depth, const float* ahead = nullptr) {
+    Vector running[kRows * kVectors];  // GCC would store a member at every step
+#pragma GCC unroll 32
+    for (Vector& sum : running) sum = splat(0);
+    for (std::size_t step = 0; step < depth; ++step) {
+      if (kFetchesAhead) __builtin_prefetch(ahead + 4 * step, 0, 2);
+      Vector right[kVectors];
+#pragma GCC unroll 4
+      for (std::size_t at = 0; at < kVectors; ++at)
+        right[at] = load(vectors.data + at * vectors.across + step * vectors.along);
+#pragma GCC unroll 32
+      for (std::size_t at = 0; at < kRows * kVectors; ++at) {
+        const Vector left = splat(numbers.data[at / kVectors * numbers.across + step * numbers.along]);
+        running[at] = hn::MulAdd(left, right[at % kVectors], running[at]);
+      }
+    }
+#pragma GCC unroll 32
+    for (std::size_t at = 0; at < kRows * kVectors; ++at) sums[at / kVectors][at % kVectors] = running[at];
+  }
+};
 
 }  // namespace conspect::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -16,7 +16,8 @@ auto read_model_json(const std::filesystem::path& path, std::string_view bytes, 
   try {
     return read(Json::parse(bytes));
   } catch (const Json::exception& error) {
-    throw InputError("the model file " + path.string() + " is damaged (" + error.what() + "); delete it and fetch it again");
+    throw InputError("the model file " + path.string() + " is damaged (" + error.what() +
+                     "); delete it and fetch it again");
   }
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace conspect {
@@ -23,13 +21,5 @@ class SubwordModel {
   /// Appends the tokens of a normalised text.
   virtual void split(std::string_view normalized, std::vector<Token>& tokens) const = 0;
 };
-
-struct StringHash {
-  using is_transparent = void;
-  std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
-};
-
-/// Ids by piece, searchable by a view.
-using Vocabulary = std::unordered_map<std::string, std::uint32_t, StringHash, std::equal_to<>>;
 
 }  // namespace conspect

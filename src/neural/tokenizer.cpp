@@ -35,18 +35,17 @@ std::unique_ptr<SubwordModel> read_wordpiece(const Json& root) {
   const Json& normalizer = root.at("normalizer");
   if (!has_type(normalizer, "BertNormalizer")) refuse("normalizer", normalizer);
   if (!has_type(root.at("pre_tokenizer"), "BertPreTokenizer")) refuse("pre-tokenizer", root.at("pre_tokenizer"));
-  Vocabulary vocabulary;
-  for (const auto& [piece, id] : model.at("vocab").items()) vocabulary[piece] = id;
+  std::vector<Piece> pieces;
+  for (const auto& [text, id] : model.at("vocab").get_ref<const Json::object_t&>()) pieces.push_back({text, id});
   const bool lowercase = normalizer.at("lowercase");
   return std::make_unique<WordPiece>(
-      std::move(vocabulary),
-      WordPieceOptions{.clean_text = normalizer.at("clean_text"),
-                       .split_chinese = normalizer.at("handle_chinese_chars"),
-                       .strip_accents = value_or(normalizer, "strip_accents", lowercase),
-                       .lowercase = lowercase,
-                       .continuation_prefix = model.at("continuing_subword_prefix"),
-                       .max_word_characters = model.at("max_input_chars_per_word"),
-                       .unknown_id = model.at("vocab").at(model.at("unk_token").get<std::string>())});
+      pieces, WordPieceOptions{.clean_text = normalizer.at("clean_text"),
+                               .split_chinese = normalizer.at("handle_chinese_chars"),
+                               .strip_accents = value_or(normalizer, "strip_accents", lowercase),
+                               .lowercase = lowercase,
+                               .continuation_prefix = model.at("continuing_subword_prefix"),
+                               .max_word_characters = model.at("max_input_chars_per_word"),
+                               .unknown_id = model.at("vocab").at(model.at("unk_token").get<std::string>())});
 }
 
 std::unique_ptr<SubwordModel> read_unigram(const Json& root) {
@@ -55,7 +54,8 @@ std::unique_ptr<SubwordModel> read_unigram(const Json& root) {
   for (const Json& step : steps_of(root.at("normalizer"), "normalizers")) {
     if (has_type(step, "Precompiled")) {
       character_table = step.at("precompiled_charsmap");
-    } else if (has_type(step, "Replace") && step.at("pattern") == Json{{"Regex", " {2,}"}} && step.at("content") == " ") {
+    } else if (has_type(step, "Replace") && step.at("pattern") == Json{{"Regex", " {2,}"}} &&
+               step.at("content") == " ") {
       options.merges_spaces = true;
     } else {
       refuse("normalizer", step);
@@ -69,14 +69,13 @@ std::unique_ptr<SubwordModel> read_unigram(const Json& root) {
       refuse("pre-tokenizer", step);
     }
   }
-  const Json& pieces = root.at("model").at("vocab");
-  Vocabulary vocabulary(pieces.size());
+  std::vector<Piece> pieces;
   std::vector<double> scores;
-  for (const Json& piece : pieces) {
-    vocabulary[piece.at(0)] = static_cast<std::uint32_t>(scores.size());
+  for (const Json& piece : root.at("model").at("vocab")) {
+    pieces.push_back({piece.at(0).get_ref<const std::string&>(), static_cast<std::uint32_t>(pieces.size())});
     scores.push_back(piece.at(1));
   }
-  return std::make_unique<Unigram>(std::move(vocabulary), std::move(scores), CharacterMap(character_table), options);
+  return std::make_unique<Unigram>(pieces, std::move(scores), CharacterMap(character_table), options);
 }
 
 std::unique_ptr<SubwordModel> read_model(const Json& root) {
@@ -111,13 +110,15 @@ void split_added(std::string_view text, const std::vector<AddedToken>& added, st
       continue;
     }
     std::size_t end = at;
-    for (std::size_t back = end; found->takes_space_before && end > begin && is_space(previous_character(text, back));) {
+    for (std::size_t back = end;
+         found->takes_space_before && end > begin && is_space(previous_character(text, back));) {
       end = back;
     }
     split_plain(text.substr(begin, end - begin));
     tokens.push_back({found->id});
     at += found->content.size();
-    for (std::size_t on = at; found->takes_space_after && at < text.size() && is_space(next_character(text, on));) at = on;
+    for (std::size_t on = at; found->takes_space_after && at < text.size() && is_space(next_character(text, on));)
+      at = on;
     begin = at;
   }
   split_plain(text.substr(begin));

@@ -15,7 +15,8 @@ namespace conspect {
 namespace {
 
 constexpr std::size_t kDistanceBuckets = 32;
-constexpr std::size_t kCachedRows = 60;
+// Whole tiles of every kernel, and few enough rows to stay in the second-level cache beside the weights.
+constexpr std::size_t kCachedRows = 120;
 
 /// T5's buckets, which MPNet borrows: half for each direction, exact up to 8 and logarithmic up to 128.
 std::size_t distance_bucket(std::ptrdiff_t key_minus_query) {
@@ -39,7 +40,11 @@ std::string prefix_of(const Safetensors& weights) {
 }  // namespace
 
 struct Transformer::Workspace {
-  MutableView queries, keys, values, attended;
+  /// A row for each token of the batch.
+  MutableView queries, keys, values;
+  /// A row for each token of one block.
+  MutableView projected, inner;
+  LinearInput& input;
 };
 
 Transformer::Transformer(const TransformerConfig& config, const std::filesystem::path& weights,
@@ -56,7 +61,8 @@ Transformer::Transformer(const TransformerConfig& config, const std::filesystem:
   for (std::size_t layer = 0; layer < config_.layers; ++layer) {
     layers_.push_back(read_layer(fmt::format("{}encoder.layer.{}.", prefix, layer)));
   }
-  if (config_.architecture == Architecture::kMpnet) read_distance_bias(prefix + "encoder.relative_attention_bias.weight");
+  if (config_.architecture == Architecture::kMpnet)
+    read_distance_bias(prefix + "encoder.relative_attention_bias.weight");
 }
 
 Linear Transformer::read_linear(const std::string& name, std::size_t outputs, std::size_t inputs) {
@@ -96,8 +102,7 @@ void Transformer::read_distance_bias(const std::string& name) {
   }
 }
 
-Matrix Transformer::embed(const PackedBatch& batch) const {
-  Matrix states(batch.ids.size(), config_.width);
+void Transformer::embed(const PackedBatch& batch, MutableView states) const {
   for (std::size_t sequence = 0; sequence < batch.sequences(); ++sequence) {
     std::size_t position = config_.first_position();
     for (std::size_t token = batch.starts[sequence]; token < batch.starts[sequence + 1]; ++token) {
@@ -107,11 +112,28 @@ Matrix Transformer::embed(const PackedBatch& batch) const {
       const bool is_padding = config_.architecture != Architecture::kBert && id == config_.padding_id;
       std::ranges::copy(tokens_.row(id), states.row(token).begin());
       const std::size_t place = is_padding ? config_.padding_id : position++;
-      add_and_norm(states.view().row_range(token, token + 1), positions_.row_range(place, place + 1), token_type_,
-                   embedding_norm_);
+      add_scaled(states.row(token), token_type_);
+      add_and_norm(states.row_range(token, token + 1), positions_.row_range(place, place + 1), embedding_norm_);
     }
   }
-  return states;
+}
+
+void Transformer::project(const Layer& layer, MatrixView states, std::size_t first, Workspace& work) {
+  work.input.assign(states);
+  layer.query.multiply(work.input, work.queries.row_range(first, first + states.rows));
+  layer.key.multiply(work.input, work.keys.row_range(first, first + states.rows));
+  layer.value.multiply(work.input, work.values.row_range(first, first + states.rows));
+}
+
+void Transformer::feed_forward(const Layer& layer, MutableView states, MatrixView attended, Workspace& work) {
+  const MutableView projected = work.projected.row_range(0, states.rows);
+  const MutableView inner = work.inner.row_range(0, states.rows);
+  layer.attended.multiply(work.input.assign(attended), projected);
+  add_and_norm(states, projected, layer.attention_norm);
+  layer.expand.multiply(work.input.assign(states), inner);
+  apply_gelu(inner);
+  layer.contract.multiply(work.input.assign(inner), projected);
+  add_and_norm(states, projected, layer.output_norm);
 }
 
 void Transformer::attend_all(const PackedBatch& batch, Workspace& work) const {
@@ -123,46 +145,40 @@ void Transformer::attend_all(const PackedBatch& batch, Workspace& work) const {
             .column_range(head * width, (head + 1) * width);
       };
       const auto bias = distance_bias_.rows() > 0 ? distance_bias_.row(head) : std::span<const float>();
-      attend(part(work.queries), part(work.keys), part(work.values), bias, part(work.attended));
+      attend(part(work.queries), part(work.keys), part(work.values), bias, part(work.queries));
     }
   }
 }
 
-Matrix Transformer::forward(const PackedBatch& batch, const Monitor& monitor) const {
-  Matrix states = embed(batch);
-  const std::size_t tokens = states.rows();
-  // Our kernel has its weights laid out once, so it can take few rows and keep them in the cache. oneDNN lays
-  // them out at every call, and wants many.
-  const std::size_t block = kernel_ == ByteKernel::kShortSums ? kCachedRows : tokens;
-  thread_local std::vector<float> memory;
-  memory.resize(std::max(memory.size(), 4 * tokens * config_.width + block * config_.inner_width));
-  const auto part = [&](std::size_t index) {
-    return MutableView{&memory[index * tokens * config_.width], tokens, config_.width, config_.width};
-  };
-  Workspace work{part(0), part(1), part(2), part(3)};
+MatrixView Transformer::forward(const PackedBatch& batch, const Monitor& monitor) const {
+  const std::size_t tokens = batch.ids.size();
+  // oneDNN lays out the weights at every call, and so wants many rows.
+  const std::size_t block = kernel_ == ByteKernel::kLibrary ? tokens : kCachedRows;
+  // A line of padding keeps the rows of one column from crowding into a few of the cache's sets.
+  const std::size_t stride = round_up(config_.width, 32) + 16;
+  const std::size_t inner_stride = round_up(config_.inner_width, 32) + 16;
+  thread_local AlignedVector<float> memory;
+  thread_local LinearInput input;
+  float* const first = at_least(memory, (4 * tokens + block) * stride + block * inner_stride);
+  const MutableView all{first, 4 * tokens + block, config_.width, stride};
+  Workspace work{.queries = all.row_range(0, tokens),
+                 .keys = all.row_range(tokens, 2 * tokens),
+                 .values = all.row_range(2 * tokens, 3 * tokens),
+                 .projected = all.row_range(4 * tokens, all.rows),
+                 .inner = {first + all.rows * stride, block, config_.inner_width, inner_stride},
+                 .input = input};
 
+  const MutableView states = all.row_range(3 * tokens, 4 * tokens);
+  embed(batch, states);
   for (const Layer& layer : layers_) {
     check_cancelled(monitor);
     for (std::size_t begin = 0; begin < tokens; begin += block) {
-      const auto rows = [&](MutableView all) { return all.row_range(begin, std::min(tokens, begin + block)); };
-      layer.query.multiply(rows(states.view()), rows(work.queries));
-      add_bias(rows(work.queries), layer.query.bias());
-      // The keys' bias would add the same to all of a query's scores, which the softmax ignores.
-      layer.key.multiply(rows(states.view()), rows(work.keys));
-      layer.value.multiply(rows(states.view()), rows(work.values));
-      add_bias(rows(work.values), layer.value.bias());
+      project(layer, states.row_range(begin, std::min(tokens, begin + block)), begin, work);
     }
     attend_all(batch, work);
     for (std::size_t begin = 0; begin < tokens; begin += block) {
-      const MutableView own = states.view().row_range(begin, std::min(tokens, begin + block));
-      const MutableView projected = work.queries.row_range(0, own.rows);
-      const MutableView inner{part(4).data, own.rows, config_.inner_width, config_.inner_width};
-      layer.attended.multiply(work.attended.row_range(begin, begin + own.rows), projected);
-      add_and_norm(own, projected, layer.attended.bias(), layer.attention_norm);
-      layer.expand.multiply(own, inner);
-      add_bias_gelu(inner, layer.expand.bias());
-      layer.contract.multiply(inner, projected);
-      add_and_norm(own, projected, layer.contract.bias(), layer.output_norm);
+      const std::size_t end = std::min(tokens, begin + block);
+      feed_forward(layer, states.row_range(begin, end), work.queries.row_range(begin, end), work);
     }
   }
   return states;

@@ -29,9 +29,9 @@ class Transformer {
 
   const TransformerConfig& config() const { return config_; }
   std::uint64_t fingerprint() const { return weights_.fingerprint(); }
-  /// The last layer's state of each token, computed on the calling thread. No sequence may be longer than
-  /// `config().max_tokens()`.
-  Matrix forward(const PackedBatch& batch, const Monitor& monitor) const;
+  /// The last layer's state of each token, computed on the calling thread and valid until its next pass. No
+  /// sequence may be longer than `config().max_tokens()`. A sequence's states do not depend on the others.
+  MatrixView forward(const PackedBatch& batch, const Monitor& monitor) const;
 
  private:
   struct Layer {
@@ -47,8 +47,13 @@ class Transformer {
   Layer read_layer(const std::string& name);
   void read_distance_bias(const std::string& name);
 
-  Matrix embed(const PackedBatch& batch) const;
+  void embed(const PackedBatch& batch, MutableView states) const;
+  /// The queries, keys and values of the tokens from `first` on.
+  static void project(const Layer& layer, MatrixView states, std::size_t first, Workspace& work);
+  /// Replaces each query by what it attends to.
   void attend_all(const PackedBatch& batch, Workspace& work) const;
+  /// The rest of a layer, after attention.
+  static void feed_forward(const Layer& layer, MutableView states, MatrixView attended, Workspace& work);
 
   TransformerConfig config_;
   std::optional<ByteKernel> kernel_;

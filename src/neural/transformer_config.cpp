@@ -19,7 +19,8 @@ Architecture architecture_of(const std::string& type) {
 
 void require_setting(const Json& json, const char* key, const std::string& supported) {
   const std::string value = value_or(json, key, supported);
-  if (value != supported) throw InputError(fmt::format("its {} is \"{}\", and Conspect runs \"{}\"", key, value, supported));
+  if (value != supported)
+    throw InputError(fmt::format("its {} is \"{}\", and Conspect runs \"{}\"", key, value, supported));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "neural/unigram.h"
 
 #include <openssl/evp.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
 #include <cstring>
@@ -21,13 +22,19 @@ std::size_t child_offset(std::uint32_t unit) {
   return static_cast<std::size_t>(unit >> 10U) << ((unit & 0x200U) >> 6U);
 }
 
+bool is_plain(char32_t character) {
+  if (character < 0x80) return character >= ' ';
+  return u_getIntPropertyValue(static_cast<UChar32>(character), UCHAR_GRAPHEME_CLUSTER_BREAK) == U_GCB_OTHER;
+}
+
 }  // namespace
 
 CharacterMap::CharacterMap(std::string_view base64) {
   if (base64.empty()) return;
   std::string bytes(base64.size(), '\0');
-  const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                   reinterpret_cast<const unsigned char*>(base64.data()), static_cast<int>(base64.size()));
+  const int size =
+      EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                      reinterpret_cast<const unsigned char*>(base64.data()), static_cast<int>(base64.size()));
   std::uint32_t trie_bytes = 0;
   if (size >= 4) std::memcpy(&trie_bytes, bytes.data(), 4);
   if (trie_bytes < 4 || trie_bytes > static_cast<std::size_t>(size) - 4) {
@@ -52,34 +59,46 @@ std::optional<std::string_view> CharacterMap::find(std::string_view text) const 
   return std::nullopt;
 }
 
+void CharacterMap::append_grapheme(std::string_view grapheme, std::string& mapped) const {
+  if (const auto whole = grapheme.size() <= kLongestMappedGrapheme ? find(grapheme) : std::nullopt) {
+    mapped += *whole;
+    return;
+  }
+  for (std::size_t at = 0; at < grapheme.size();) {
+    const std::size_t begin = at;
+    next_character(grapheme, at);
+    const std::string_view character = grapheme.substr(begin, at - begin);
+    mapped += find(character).value_or(character);
+  }
+}
+
 std::string CharacterMap::apply(std::string_view text) const {
   if (trie_.empty()) return std::string(text);
   std::string mapped;
-  for_each_segment(Break::kGrapheme, text, [&](Span span) {
-    const std::string_view grapheme = span.in(text);
-    if (const auto whole = grapheme.size() <= kLongestMappedGrapheme ? find(grapheme) : std::nullopt) {
-      mapped += *whole;
-      return;
+  mapped.reserve(text.size());
+  // A grapheme always ends between two plain characters, so only the stretches with others need ICU's slow rules.
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    bool after_plain = is_plain(next_character(text, end));
+    const std::size_t first_end = end;
+    for (std::size_t next = end; end < text.size(); end = next) {
+      const bool plain = is_plain(next_character(text, next));
+      if (plain && after_plain) break;
+      after_plain = plain;
     }
-    for (std::size_t at = 0; at < grapheme.size();) {
-      const std::size_t begin = at;
-      next_character(grapheme, at);
-      const std::string_view character = grapheme.substr(begin, at - begin);
-      mapped += find(character).value_or(character);
+    const std::string_view stretch = text.substr(begin, end - begin);
+    if (end == first_end) {
+      append_grapheme(stretch, mapped);
+    } else {
+      for_each_segment(Break::kGrapheme, stretch, [&](Span span) { append_grapheme(span.in(stretch), mapped); });
     }
-  });
+  }
   return mapped;
 }
 
-Unigram::Unigram(Vocabulary vocabulary, std::vector<double> scores, CharacterMap characters, UnigramOptions options)
-    : vocabulary_(std::move(vocabulary)),
-      scores_(std::move(scores)),
-      characters_(std::move(characters)),
-      options_(options) {
-  for (const auto& [piece, id] : vocabulary_) {
-    longest_piece_ = std::max(longest_piece_, count_characters(piece, [](char32_t) { return true; }));
-    unknown_score_ = std::min(unknown_score_, scores_[id] - kUnknownPenalty);
-  }
+Unigram::Unigram(std::span<const Piece> pieces, std::vector<double> scores, CharacterMap characters,
+                 UnigramOptions options)
+    : pieces_(pieces), scores_(std::move(scores)), characters_(std::move(characters)), options_(options) {
+  for (const double score : scores_) unknown_score_ = std::min(unknown_score_, score - kUnknownPenalty);
 }
 
 std::string Unigram::normalize(std::string_view text) const {
@@ -92,7 +111,8 @@ std::string Unigram::normalize(std::string_view text) const {
 }
 
 void Unigram::split(std::string_view normalized, std::vector<Token>& tokens) const {
-  for (const std::string_view run : options_.splits_on_white_space ? split_on_space(normalized) : std::vector{normalized}) {
+  for (const std::string_view run :
+       options_.splits_on_white_space ? split_on_space(normalized) : std::vector{normalized}) {
     // A space, or the mark itself, starts a word; so does the run's beginning.
     std::size_t begin = 0;
     for (std::size_t at = 0; at < run.size();) {
@@ -116,15 +136,15 @@ void Unigram::split_word(std::string_view bare_word, std::vector<Token>& tokens)
   };
   std::vector<Path> best(word.size() + 1);
   for (std::size_t begin = 0; begin < word.size(); next_character(word, begin)) {
-    std::size_t end = begin;
-    for (std::size_t length = 1; length <= std::max<std::size_t>(longest_piece_, 1) && end < word.size(); ++length) {
-      next_character(word, end);
-      const auto found = vocabulary_.find(std::string_view(word).substr(begin, end - begin));
-      const bool known = found != vocabulary_.end();
-      if (!known && length > 1) continue;
-      const double score = best[begin].score + (known ? scores_[found->second] : unknown_score_);
+    PieceTrie::Node node = PieceTrie::kRoot;
+    for (std::size_t end = begin; end < word.size() && node != PieceTrie::kNone;) {
+      const bool is_first = end == begin;
+      node = pieces_.child(node, next_character(word, end));
+      const bool known = node != PieceTrie::kNone && pieces_.id(node) != PieceTrie::kNone;
+      if (!known && !is_first) continue;
+      const double score = best[begin].score + (known ? scores_[pieces_.id(node)] : unknown_score_);
       if (best[end].piece_begin == SIZE_MAX || score > best[end].score) {
-        best[end] = {score, begin, known ? found->second : options_.unknown_id};
+        best[end] = {score, begin, known ? pieces_.id(node) : options_.unknown_id};
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "neural/pieces.h"
 #include "neural/subwords.h"
 
 namespace conspect {
@@ -16,6 +17,7 @@ class CharacterMap {
   std::string apply(std::string_view text) const;
 
  private:
+  void append_grapheme(std::string_view grapheme, std::string& mapped) const;
   /// What the shortest prefix of `text` that the table holds is replaced by.
   std::optional<std::string_view> find(std::string_view text) const;
 
@@ -35,7 +37,7 @@ struct UnigramOptions {
 class Unigram final : public SubwordModel {
  public:
   /// `scores` holds each id's log probability.
-  Unigram(Vocabulary vocabulary, std::vector<double> scores, CharacterMap characters, UnigramOptions options);
+  Unigram(std::span<const Piece> pieces, std::vector<double> scores, CharacterMap characters, UnigramOptions options);
 
   std::string normalize(std::string_view text) const override;
   void split(std::string_view normalized, std::vector<Token>& tokens) const override;
@@ -43,11 +45,10 @@ class Unigram final : public SubwordModel {
  private:
   void split_word(std::string_view bare_word, std::vector<Token>& tokens) const;
 
-  Vocabulary vocabulary_;
+  PieceTrie pieces_;
   std::vector<double> scores_;
   CharacterMap characters_;
   UnigramOptions options_;
-  std::size_t longest_piece_ = 0;  // in characters
   double unknown_score_ = 0;
 };
 

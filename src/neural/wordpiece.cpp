@@ -4,7 +4,7 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
-#include <cctype>
+#include <algorithm>
 
 #include "text/unicode.h"
 
@@ -42,7 +42,8 @@ bool is_dropped(char32_t character) {
 }
 
 bool is_punctuation(char32_t character) {
-  if (character < 0x80) return std::ispunct(static_cast<int>(character)) != 0;
+  const auto within = [=](char32_t first, char32_t last) { return character >= first && character <= last; };
+  if (character < 0x80) return within('!', '~') && !within('a', 'z') && !within('A', 'Z') && !within('0', '9');
   return (category_mask(character) & U_GC_P_MASK) != 0;
 }
 
@@ -63,7 +64,17 @@ std::string decompose(std::string_view text) {
 
 }  // namespace
 
+std::string WordPiece::normalize_ascii(std::string_view text) const {
+  std::string normalized(text);
+  if (options_.clean_text) std::erase_if(normalized, [](unsigned char byte) { return is_dropped(byte); });
+  for (char& byte : normalized) {
+    if (options_.lowercase && byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
+  }
+  return normalized;
+}
+
 std::string WordPiece::normalize(std::string_view text) const {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return normalize_ascii(text);
   std::string spaced;
   spaced.reserve(text.size());
   for (std::size_t at = 0; at < text.size();) {
@@ -109,23 +120,21 @@ void WordPiece::split_word(std::string_view word, std::vector<Token>& tokens) co
     return;
   }
   const std::size_t first = tokens.size();
-  std::string piece;
   for (std::size_t begin = 0; begin < word.size();) {
-    piece.assign(begin == 0 ? "" : options_.continuation_prefix);
-    const std::size_t prefix = piece.size();
-    piece += word.substr(begin);
-    std::size_t size = piece.size();
-    auto found = vocabulary_.end();
-    while (size > prefix && (found = vocabulary_.find(std::string_view(piece).substr(0, size))) == vocabulary_.end()) {
-      previous_character(piece, size);
+    Token longest{PieceTrie::kNone, begin == 0};
+    PieceTrie::Node node = begin == 0 ? PieceTrie::kRoot : continuation_;
+    for (std::size_t end = begin; end < word.size() && node != PieceTrie::kNone;) {
+      node = pieces_.child(node, next_character(word, end));
+      if (node == PieceTrie::kNone || pieces_.id(node) == PieceTrie::kNone) continue;
+      longest.id = pieces_.id(node);
+      begin = end;
     }
-    if (size <= prefix) {
+    if (longest.id == PieceTrie::kNone) {
       tokens.resize(first);
       tokens.push_back({options_.unknown_id});
       return;
     }
-    tokens.push_back({found->second, begin == 0});
-    begin += size - prefix;
+    tokens.push_back(longest);
   }
 }
 

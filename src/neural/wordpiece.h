@@ -1,5 +1,6 @@
 #pragma once
 
+#include "neural/pieces.h"
 #include "neural/subwords.h"
 
 namespace conspect {
@@ -18,17 +19,20 @@ struct WordPieceOptions {
 /// BERT's tokenizer: words end at spaces and punctuation, and each is covered greedily by the longest pieces.
 class WordPiece final : public SubwordModel {
  public:
-  WordPiece(Vocabulary vocabulary, WordPieceOptions options)
-      : vocabulary_(std::move(vocabulary)), options_(std::move(options)) {}
+  WordPiece(std::span<const Piece> pieces, WordPieceOptions options)
+      : pieces_(pieces), options_(std::move(options)), continuation_(pieces_.find(options_.continuation_prefix)) {}
 
   std::string normalize(std::string_view text) const override;
   void split(std::string_view normalized, std::vector<Token>& tokens) const override;
 
  private:
+  std::string normalize_ascii(std::string_view text) const;
   void split_word(std::string_view word, std::vector<Token>& tokens) const;
 
-  Vocabulary vocabulary_;
+  PieceTrie pieces_;
   WordPieceOptions options_;
+  /// Where the pieces that continue a word start.
+  PieceTrie::Node continuation_;
 };
 
 }  // namespace conspect
