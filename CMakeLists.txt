@@ -36,3 +36,7 @@ endif()
 if(CONSPECT_FUZZERS)
   add_subdirectory(tests/fuzz)
 endif()
+
+add_executable(encoder_probe EXCLUDE_FROM_ALL bench/encoder_probe.cpp)
+target_include_directories(encoder_probe PRIVATE src)
+target_link_libraries(encoder_probe PRIVATE conspect conspect_dependencies)
