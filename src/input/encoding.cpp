@@ -33,6 +33,13 @@ std::string telling_blocks(std::string_view bytes) {
   return sample;
 }
 
+/// ICU gives these ISO names to the Windows code pages that extend them, unless it saw one of the added signs.
+std::string as_windows_writes(const std::string& encoding) {
+  if (encoding == "ISO-8859-1") return "windows-1252";
+  if (encoding == "ISO-8859-9") return "windows-1254";
+  return encoding.starts_with("ISO-8859-8") ? "windows-1255" : encoding;
+}
+
 std::string detect(std::string_view bytes, std::string_view name) {
   UErrorCode status = U_ZERO_ERROR;
   const std::string sample = telling_blocks(bytes);
@@ -52,7 +59,7 @@ std::string detect(std::string_view bytes, std::string_view name) {
                     "--encoding windows-1252.",
                     name));
   }
-  return name_of(*best) == "ISO-8859-1" ? "windows-1252" : name_of(*best);
+  return as_windows_writes(name_of(*best));
 }
 
 void replace_and_count(const void* counter, UConverterToUnicodeArgs* arguments, const char* /*bytes*/,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "base/indices.h"
 #include "input/cell_kind.h"
@@ -92,13 +93,15 @@ class Body {
 
   Evidence judge(const Row& row) const {
     Evidence evidence;
+    std::vector<const Row*> others = rows_;
+    std::erase_if(others, [&](const Row* other) { return same_cells(*other, row); });
     double cells = 0;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       cells += static_cast<double>(columns_[column].filled);
       if (cell_at(row, column).empty()) continue;
       ++evidence.filled;
       evidence.coverage += static_cast<double>(columns_[column].filled);
-      judge_cell(row, column, evidence);
+      judge_cell(cell_at(row, column), column, others, evidence);
     }
     evidence.coverage /= std::max(cells, 1.0);
     return evidence;
@@ -127,9 +130,8 @@ class Body {
     return column;
   }
 
-  void judge_cell(const Row& row, std::size_t index, Evidence& evidence) const {
+  void judge_cell(std::string_view cell, std::size_t index, std::span<const Row*> others, Evidence& evidence) const {
     const Column& column = columns_[index];
-    const std::string_view cell = cell_at(row, index);
     const CellKind kind = kind_of(cell);
     if (kind == CellKind::blank) return;
     if (kind == CellKind::number || kind == CellKind::date) {
@@ -137,9 +139,7 @@ class Body {
       if (column.filled > 0) ++(kind == column.kind ? evidence.agreeing : evidence.misplaced);
     } else if (kind == CellKind::code && column.kind == CellKind::code) {
       if (std::ranges::count(column.series, series_of(cell)) > 0) ++evidence.agreeing;
-    } else if (std::ranges::any_of(rows_, [&](const Row* other) {
-                 return cell_at(*other, index) == cell && !same_cells(*other, row);
-               })) {
+    } else if (std::ranges::any_of(others, [&](const Row* other) { return cell_at(*other, index) == cell; })) {
       ++evidence.recurring;
     } else {
       evidence.contrasting += column.kind != CellKind::text ? 1 : 0;
@@ -180,6 +180,7 @@ std::optional<std::size_t> find_names_row(std::span<const Row> rows, const Body&
     // A lone name heads the second of two columns, as over pandas' index; any other lone cell is a title.
     const bool lone_name = body.used_columns() <= 2 && body.is_used(0) && cell_at(rows[index], 0).empty();
     if (evidence.filled < 2 && !lone_name) continue;
+    if (rows.size() == 1 && evidence.values == 0 && !evidence.reads_as_answers()) return 0;
     if (evidence.is_record() && evidence.misplaced == 0 && evidence.coverage > 0.7) ++records;
     if (records > 1 || (records > 0 && held.coverage > 0.9 && held.strength() > 1)) break;
     if (!evidence.may_be_header() || (found && same_cells(rows[index], rows[*found]))) continue;
@@ -221,7 +222,7 @@ bool holds_units(const Row& row, const Body& body) {
   for (std::size_t column = 0; column < row.cells.size(); ++column) {
     const std::string_view cell = cell_at(row, column);
     const bool bracketed = cell.starts_with('(') || cell.starts_with('[');
-    if (cell.size() > 16 || !(cell.empty() || bracketed || holds_values[column])) return false;
+    if (cell.size() > 16 || !(cell.empty() || cell == "-" || bracketed || holds_values[column])) return false;
   }
   return true;
 }
@@ -250,7 +251,10 @@ bool has_row_of_groups(std::span<const Row> rows, std::size_t index, const Body&
   return fills_gaps(above, rows[index], body) || count_filled(names) < count_filled(rows[index].cells);
 }
 
-std::vector<std::string> joined_names(const Row& groups, const Row& parts) {
+/// "Group - part". With `only_repeats`, a part that is a name by itself stays as it is.
+std::vector<std::string> joined_names(const Row& groups, const Row& parts, bool only_repeats) {
+  std::unordered_map<std::string_view, std::size_t> uses;
+  for (const std::string& part : parts.cells) ++uses[trim(part)];
   std::vector<std::string> names(std::max(groups.cells.size(), parts.cells.size()));
   std::string group;
   for (std::size_t column = 0; column < names.size(); ++column) {
@@ -260,7 +264,8 @@ std::vector<std::string> joined_names(const Row& groups, const Row& parts) {
       names[column] = cell_at(groups, column);
     }
     if (part.empty() || (is_filler(part) && !names[column].empty())) continue;
-    names[column] = group.empty() ? std::string(part) : group + " - " + std::string(part);
+    names[column] =
+        group.empty() || (only_repeats && uses[part] == 1) ? std::string(part) : group + " - " + std::string(part);
   }
   return names;
 }
@@ -327,7 +332,9 @@ Header find_header(std::span<const Row> rows, const InputOptions& options) {
   }
   const Row& first = rows[header.begin];
   const bool joined = header.begin < *found || (header.end > *found + 1 && fills_gaps(rows[*found + 1], first, body));
-  header.names = joined ? joined_names(first, rows[header.begin + 1]) : first.cells;
+  const bool only_repeats = header.begin < *found && !fills_gaps(first, rows[*found], body) &&
+                            std::ranges::none_of(rows[*found].cells, is_filler);
+  header.names = joined ? joined_names(first, rows[header.begin + 1], only_repeats) : first.cells;
   if (!joined && header.end > *found + 1 && !holds_import_ids(rows[*found + 1]) &&
       !holds_units(rows[*found + 1], body)) {
     header.questions = rows[*found + 1].cells;

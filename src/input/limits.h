@@ -21,7 +21,7 @@ constexpr std::size_t max_unzipped_bytes(std::size_t zipped_bytes) {
   return 256 * kMegabyte + 100 * zipped_bytes;
 }
 
-/// The most cells, empty ones included, that a table may have. A short file can name a far column in every row.
+/// The most cells, empty ones included, that a table may have. A short file can have both many columns and many rows.
 constexpr std::size_t max_cells(std::size_t text_bytes) {
   return 32'000'000 + 100 * text_bytes;
 }

@@ -59,12 +59,12 @@ void TableBuilder::add_record(std::span<const std::string> cells) {
     if (row_.size() <= *label_column_) row_.resize(*label_column_ + 1);
     row_[*label_column_] = input_;
   }
-  cells_ += row_.size();
-  if (cells_ > max_cells(bytes_)) {
+  const std::size_t size = (table_.rows() + 1) * table_.columns().size();
+  if (size > max_cells(bytes_)) {
     throw InputError(
         fmt::format("{}: the table is past the limit on empty cells, at {} of them. Save only the "
                     "columns that you need.",
-                    place(), with_commas(cells_)));
+                    place(), with_commas(size)));
   }
   table_.add_row(row_);
 }

@@ -45,7 +45,6 @@ class TableBuilder {
   std::vector<std::size_t> input_columns_;
   std::unordered_map<std::string, std::size_t> uses_;  // in the current input, by name_key
   std::vector<std::string_view> row_;
-  std::size_t cells_ = 0;
   std::size_t bytes_ = 0;
   bool labels_inputs_ = false;
   std::optional<std::size_t> label_column_;

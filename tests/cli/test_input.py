@@ -107,6 +107,7 @@ def pdf(text):
 GERMAN = ["Die Lieferung kam spät und die Größe war falsch", "Schön, aber für 20 € ist das „zu teuer“"]
 RUSSIAN = ["Доставка опоздала на два дня, и никто не позвонил", "Очень хороший магазин, но цены стали выше"]
 POLISH = ["Przesyłka przyszła późno i nie była kompletna", "Obsługa jest miła, ale ceny są za wysokie dla mnie"]
+HEBREW = ["המשלוח הגיע באיחור של יומיים ולא היה עם מי לדבר", "השירות היה טוב אבל המחיר של 90 ₪ הוא גבוה מדי"]
 JAPANESE = ["配達がとても遅くて、箱もつぶれていました。", "店員さんの対応が丁寧で、また利用したいです。"]
 CHINESE = ["送货的时间太长了，我们等了三天还没有到。", "这个产品的质量很好，下次我还会在这里买。"]
 
@@ -119,6 +120,7 @@ CHINESE = ["送货的时间太长了，我们等了三天还没有到。", "这�
         ("cp1252", ["It’s the best thing that we had in the whole of the week"]),
         ("cp1251", RUSSIAN),
         ("cp1250", POLISH),
+        ("cp1255", HEBREW),
         ("shift_jis", JAPANESE),
         ("gbk", CHINESE),
     ],
@@ -261,6 +263,7 @@ PAST_A_LIMIT = {
     "cell.csv": lambda: "id,text\n1," + "a" * (65 * MEGABYTE),
     "columns.csv": lambda: "a," * 20000 + "\n" + "1," * 20000,
     "columns.json": lambda: json.dumps([{f"k{number}": "a b"} for number in range(20000)]),
+    "cells.csv": lambda: "id,text," + ",".join(f"c{number}" for number in range(16000)) + "\n1,a" * MEGABYTE,
     "depth.json": lambda: "[" * MEGABYTE,
     "depth.html": lambda: "<div>" * MEGABYTE,
     "unzipped.csv.gz": lambda: gzip.compress(b"a" * MEGABYTE) * 1000,

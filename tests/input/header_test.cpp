@@ -51,7 +51,8 @@ TEST(Header, SkipsTotalsAndFooters) {
 }
 
 TEST(Header, TakesInASecondRowOfUnitsOrQuestions) {
-  for (const char* second : {",,(1-5),\n", ",,points,\n", "Reference,Date of visit,Your mark,Why that mark?\n"}) {
+  for (const char* second :
+       {",,(1-5),\n", ",,points,\n", ",,-,-\n", "Reference,Date of visit,Your mark,Why that mark?\n"}) {
     expect_only_the_table(kNames + second + kRecords);
   }
 }
@@ -99,6 +100,11 @@ TEST(Header, SurveyMonkey) {
   EXPECT_EQ(reading.texts(), (Cells{"Open the doors earlier", "More chairs please"}));
 }
 
+TEST(Header, ARowOfGroupsTellsRepeatedNamesApart) {
+  const Reading reading("a.csv", "Visit,Food,,Staff\nRef,Mark,Why,Mark\n1,4,Too cold,5\n2,3,Too salty,4\n");
+  EXPECT_EQ(reading.names(), (Cells{"Ref", "Food - Mark", "Why", "Staff - Mark"}));
+}
+
 TEST(Header, TickedOptionsMayRepeatTheirColumnsNames) {
   const Reading reading("a.csv",
                         "#,Email,Phone,Anything else?,Submit Date (UTC)\n"
@@ -129,6 +135,7 @@ TEST(Header, TheUserMaySayWhereItIs) {
 
 TEST(Header, AloneIsRefused) {
   EXPECT_THAT(refusal("a.csv", kNames), HasSubstr("only a header"));
+  EXPECT_THAT(refusal("a.csv", "lfd;v_1;v_2\n"), HasSubstr("only a header"));
   EXPECT_THAT(refusal("a.csv", ""), HasSubstr("no records"));
 }
 
