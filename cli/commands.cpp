@@ -1,12 +1,16 @@
 #include "commands.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "base/task.h"
 #include "conspect/embed.h"
 #include "conspect/error.h"
+#include "conspect/json.h"
 #include "conspect/models.h"
+#include "conspect/run.h"
 #include "inspect.h"
+#include "overview.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {
@@ -15,13 +19,61 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void embed(const Arguments& arguments, Console& console) {
-  for (const fs::path& input : arguments.input.paths) {
+constexpr std::size_t kWidthOfNoTerminal = 140;
+
+void protect_input(const InputOptions& input, const fs::path& output) {
+  for (const fs::path& path : input.paths) {
     std::error_code missing;
-    if (fs::equivalent(input, arguments.output, missing)) {
-      throw InputError(fmt::format("-o {}: that is the input; name another file", arguments.output.string()));
+    if (fs::equivalent(path, output, missing)) {
+      throw InputError(
+          fmt::format("{} is the input, and would be replaced; name another place with -o", output.string()));
     }
   }
+}
+
+/// "survey.csv.gz" gives "survey-conspect", in the current folder.
+fs::path default_folder(const fs::path& input) {
+  if (input == "-") return "stdin-conspect";
+  fs::path name = (fs::absolute(input) / "").lexically_normal().parent_path().filename();
+  if (name.extension() == ".gz") name = name.stem();
+  return (fs::is_directory(input) ? name : name.stem()).string() + "-conspect";
+}
+
+void analyse(const Arguments& arguments, Console& console) {
+  const auto start = std::chrono::steady_clock::now();
+  const fs::path folder = arguments.output.empty() ? default_folder(arguments.input.paths[0]) : arguments.output;
+  for (const char* name : {"documents.csv", "result.json", "summary.md", "report.html"})
+    protect_input(arguments.input, folder / name);
+  const Analysis analysis =
+      run(read_corpus(arguments.input, console.monitor()), arguments.options, folder, console.monitor());
+  console.clear();
+  if (arguments.format == Format::kJson) {
+    fmt::print("{}", to_json(analysis));
+  } else if (arguments.format == Format::kJsonLines) {
+    for (const Theme& theme : analysis.themes) fmt::print("{}\n", to_json(theme, *analysis.corpus));
+  } else {
+    const std::size_t width = terminal_width(STDOUT_FILENO);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    fmt::print("{}\n{} in {:.1f} s. Report: {}\n", render_overview(analysis, width > 0 ? width : kWidthOfNoTerminal),
+               counted(analysis.themes.size(), "theme"), elapsed.count(), printable((folder / "report.html").string()));
+  }
+}
+
+void print_summaries(const Arguments& arguments, Console& console) {
+  const Corpus corpus = read_corpus(arguments.input, console.monitor());
+  const std::vector<GroupSummary> summaries = summarize(corpus, arguments.options, console.monitor());
+  console.clear();
+  if (arguments.format == Format::kText) return fmt::print("{}", render_summaries(summaries, corpus));
+  const bool is_array = arguments.format == Format::kJson && corpus.group_column;
+  for (const GroupSummary& summary : summaries) {
+    const std::string_view before = !is_array ? "" : &summary == summaries.data() ? "[" : ",";
+    fmt::print("{}{}\n", before, to_json(summary, corpus));
+  }
+  if (is_array) fmt::print("]\n");
+}
+
+void embed(const Arguments& arguments, Console& console) {
+  protect_input(arguments.input, arguments.output);
   const Corpus corpus = read_corpus(arguments.input, console.monitor());
   embed_to_file(corpus, arguments.options, arguments.output, console.monitor());
   console.clear();
@@ -49,8 +101,9 @@ void download_models(std::vector<std::string> names, Console& console) {
 void execute(const Arguments& arguments, Console& console) {
   switch (arguments.command) {
     case Command::kRun:
+      return analyse(arguments, console);
     case Command::kSummarize:
-      throw InputError("not built yet");
+      return print_summaries(arguments, console);
     case Command::kInspect:
       return inspect(arguments.input, arguments.format != Format::kText, without_progress(console.monitor()));
     case Command::kEmbed:

@@ -18,17 +18,31 @@ struct Components {
 /// are zero but for rounding are left out. Cubic in the matrix's side.
 Components leading_eigenvectors(MatrixView symmetric, std::size_t count);
 
+/// Up to `count` right singular vectors of a dense matrix, each with the square of its singular value. For a
+/// wide matrix they are found as by `truncated_svd`.
+Components principal_components(const Matrix& vectors, std::size_t count);
+
+/// Solves (A + r I) X = B for a symmetric positive semi-definite A, where r is `ridge` times A's mean diagonal.
+Matrix solve_ridge(const Matrix& symmetric, const Matrix& right_sides, float ridge);
+
 struct SparseEntry {
   std::uint32_t column;
   float value;
 };
 using SparseRow = std::vector<SparseEntry>;
 
+/// The unit vector of a text that has these columns, with repeats: each weighs (1 + log count) times its `idf`.
+SparseRow unit_tf_idf(std::vector<std::uint32_t> columns, std::span<const float> idf);
+
 /// Up to `count` right singular vectors and their singular values, by randomised subspace iteration (Halko,
 /// Martinsson and Tropp, 2011). Linear in the entries.
 Components truncated_svd(const std::vector<SparseRow>& rows, std::size_t columns, std::size_t count,
                          const Monitor& monitor = {});
 
+/// The product of a sparse matrix and a dense one, on all workers.
+Matrix sparse_product(const std::vector<SparseRow>& rows, const Matrix& dense);
+
+std::vector<SparseRow> transposed(const std::vector<SparseRow>& rows, std::size_t columns);
 Matrix transposed(MatrixView matrix);
 
 }  // namespace conspect

@@ -32,6 +32,13 @@ std::uint32_t best_index(const Scores& scores) {
   return static_cast<std::uint32_t>(std::max_element(scores.begin(), scores.end()) - scores.begin());
 }
 
+/// The value that this share of one or more values lies below.
+inline float quantile(std::vector<float> values, double share) {
+  const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
 template <typename Item>
 void sort_unique(std::vector<Item>& items) {
   std::sort(items.begin(), items.end());

@@ -64,6 +64,13 @@ Matrix select_rows(MatrixView matrix, std::span<const std::uint32_t> rows) {
   return out;
 }
 
+std::vector<float> mean_row(const Matrix& matrix) {
+  std::vector<float> mean(matrix.columns());
+  for (std::size_t row = 0; row < matrix.rows(); ++row)
+    add_scaled(mean, matrix.row(row), 1 / static_cast<float>(matrix.rows()));
+  return mean;
+}
+
 void normalize_rows(Matrix& matrix) {
   for (std::size_t row = 0; row < matrix.rows(); ++row) normalize(matrix.row(row));
 }

@@ -41,6 +41,12 @@ class Matrix {
   MatrixView view() const { return {values_.data(), rows_, columns_, columns_}; }
   operator MatrixView() const { return view(); }
 
+  /// Of the matrix's width.
+  void add_row(std::span<const float> row) {
+    values_.insert(values_.end(), row.begin(), row.end());
+    ++rows_;
+  }
+
   bool operator==(const Matrix&) const = default;
 
  private:
@@ -62,6 +68,9 @@ Matrix dot_products(MatrixView a, MatrixView b);
 Matrix gram(MatrixView a);
 
 Matrix select_rows(MatrixView matrix, std::span<const std::uint32_t> rows);
+
+/// Of one or more rows.
+std::vector<float> mean_row(const Matrix& matrix);
 
 /// Scales each row to unit length; a zero row stays zero.
 void normalize_rows(Matrix& matrix);

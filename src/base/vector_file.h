@@ -2,30 +2,35 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "base/files.h"
 #include "base/matrix.h"
 
 namespace conspect {
 
-/// Rows of floats kept in a temporary file, as a corpus's vectors need not fit in memory.
-/// Reading is safe from several threads.
+/// Unit vectors kept in a temporary file, as a corpus's need not fit in memory. Each value is rounded to a multiple
+/// of 1/32767, as in the database. Safe from several threads, if none reads what another writes.
 class VectorFile {
  public:
-  explicit VectorFile(std::size_t columns) : file_(File::scratch()), columns_(columns) {}
+  /// All zero at first.
+  VectorFile(std::size_t rows, std::size_t columns);
 
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }
-  void append(const Matrix& block);
+  /// Stores the directions of the block's rows, from row `begin` on.
+  void write(std::size_t begin, MatrixView block);
   Matrix read(std::size_t begin, std::size_t end) const;
   Matrix read(std::span<const std::uint32_t> rows) const;
+  /// The rows as they are stored.
+  std::vector<std::int16_t> read_rounded(std::size_t begin, std::size_t end) const;
 
  private:
-  std::uint64_t offset_of(std::size_t row) const { return row * columns_ * sizeof(float); }
+  std::uint64_t offset_of(std::size_t row) const { return row * columns_ * sizeof(std::int16_t); }
 
   File file_;
+  std::size_t rows_;
   std::size_t columns_;
-  std::size_t rows_ = 0;
 };
 
 }  // namespace conspect

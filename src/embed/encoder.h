@@ -26,6 +26,8 @@ class Encoder {
 
   virtual EncoderIdentity identity() const = 0;
   virtual std::size_t dimensions() const = 0;
+  /// Whether it knows more of words than the corpus at hand shows.
+  virtual bool knows_meanings() const { return true; }
   /// A row per text, not always of unit length; zeros where the encoder can say nothing. The same list gives
   /// the same bytes on any number of workers. Advances `task` by the texts' sizes in bytes.
   virtual Matrix encode(std::span<const std::string_view> texts, Task& task) const = 0;

@@ -75,22 +75,15 @@ std::vector<Term> LexicalEncoder::terms_of(std::string_view text) const {
   if (words.empty()) {  // emoji
     for_each_segment(Break::kGrapheme, text, [&](Span span) { terms.push_back(hash_bytes(span.in(text))); });
   }
-  std::ranges::sort(terms);
   return terms;
 }
 
 SparseRow LexicalEncoder::weigh(const std::vector<Term>& terms) const {
-  SparseRow row;
-  float squares = 0;
-  for (auto run = terms.begin(), next = run; run != terms.end(); run = next) {
-    next = std::upper_bound(run, terms.end(), *run);
-    const auto column = columns_.find(*run);
-    if (column == columns_.end()) continue;
-    row.push_back({column->second, (1 + std::log(static_cast<float>(next - run))) * idf_[column->second]});
-    squares += row.back().value * row.back().value;
+  std::vector<std::uint32_t> columns;
+  for (const Term term : terms) {
+    if (const auto column = columns_.find(term); column != columns_.end()) columns.push_back(column->second);
   }
-  for (SparseEntry& entry : row) entry.value /= std::sqrt(squares);
-  return row;
+  return unit_tf_idf(std::move(columns), idf_);
 }
 
 Matrix LexicalEncoder::encode(std::span<const std::string_view> texts, Task& task) const {

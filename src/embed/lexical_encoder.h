@@ -20,10 +20,10 @@ class LexicalEncoder final : public Encoder {
 
   EncoderIdentity identity() const override;
   std::size_t dimensions() const override { return term_vectors_.columns(); }
+  bool knows_meanings() const override { return false; }
   Matrix encode(std::span<const std::string_view> texts, Task& task) const override;
 
  private:
-  /// Sorted, with repeats.
   std::vector<Term> terms_of(std::string_view text) const;
   /// Of unit length.
   SparseRow weigh(const std::vector<Term>& terms) const;

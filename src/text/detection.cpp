@@ -21,14 +21,12 @@ namespace {
 
 constexpr std::size_t kSampleTexts = 4000;
 constexpr std::size_t kSampleBytes = 1000;
-// CLD2 gives some 1% of short English texts to other languages, but scatters them.
-constexpr double kLeastShare = 0.03;
+// A corpus is mixed if this share is not in its commonest language, and each language listed has the second share.
+constexpr double kLeastMixture = 0.05;
+constexpr double kLeastShare = 0.01;
 
 std::string_view start_of(std::string_view text) {
-  if (text.size() <= kSampleBytes) return text;
-  std::size_t end = kSampleBytes + 1;
-  while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) ++end;
-  return text.substr(0, end);
+  return text.substr(0, character_start(text, kSampleBytes));
 }
 
 /// The ISO 639 code, or nothing if unsure.
@@ -109,8 +107,9 @@ Languages::Languages(std::span<const std::string_view> texts) {
     counts.push_back(static_cast<double>(members.size()));
   }
   const double told = std::accumulate(counts.begin(), counts.end(), 0.0);
+  const bool is_mixed = !counts.empty() && std::ranges::max(counts) <= (1 - kLeastMixture) * told;
   for (const std::uint32_t index : best_first(counts)) {
-    const bool is_stray = counts[index] < kLeastShare * told || (counts[index] < 2 && told > 5);
+    const bool is_stray = !is_mixed || counts[index] < kLeastShare * told || (counts[index] < 2 && told > 5);
     if (is_stray && !languages_.empty()) break;
     Language& language = languages_.emplace_back(found[index], name_of(found[index]));
     if (!language.has_word_lists()) learn_stop_words(language, by_code[found[index]]);

@@ -20,7 +20,11 @@ namespace {
 const std::map<std::string_view, WordFlags> kWordLists{{"stop", word::kStop},
                                                        {"negation", word::kStop | word::kNegation},
                                                        {"joiner", word::kStop | word::kJoiner},
+                                                       {"particle", word::kStop | word::kJoiner | word::kParticle},
                                                        {"weak", word::kWeak},
+                                                       {"subject", word::kSubject},
+                                                       {"auxiliary", word::kAuxiliary},
+                                                       {"binding", word::kBinding},
                                                        {"abbreviation", word::kAbbreviation},
                                                        {"title", word::kAbbreviation | word::kTitle},
                                                        {"first person", word::kFirstPerson},
@@ -99,7 +103,8 @@ Language::Language(std::string code, std::string name)
 void Language::add_entry(std::string_view list, std::string_view entry) {
   if (list == "opposites") {
     const std::vector<std::string_view> pair = split_on_space(entry);
-    opposites_.emplace_back(fold(pair.at(0)), fold(pair.at(1)));
+    for (const std::size_t side : {0, 1})
+      opposites_[term(fold(pair.at(side)))].push_back(term(fold(pair.at(1 - side))));
   } else if (const auto formula = kFormulaLists.find(list); formula != kFormulaLists.end()) {
     formulas_.emplace(bare_words(entry), formula->second);
   } else {
@@ -143,6 +148,15 @@ std::string_view Language::without_hebrew_prefix(std::string_view folded) {
     folded.remove_prefix(kLetterBytes);
   }
   return folded;
+}
+
+Term Language::term(const std::string& folded) const {
+  return hash_bytes(stem(folded));
+}
+
+std::span<const Term> Language::opposites(Term word) const {
+  const auto found = opposites_.find(word);
+  return found == opposites_.end() ? std::span<const Term>() : found->second;
 }
 
 std::optional<Formula> Language::formula(const std::string& bare) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -9,8 +10,11 @@
 
 namespace conspect {
 
+/// The hash of a word's stem, or of a run of stems.
+using Term = std::uint64_t;
+
 /// The lists that a word is on, as bits. src/text/languages/en.txt explains each list.
-using WordFlags = std::uint16_t;
+using WordFlags = std::uint32_t;
 
 namespace word {
 inline constexpr WordFlags kStop = 1U << 0U;
@@ -29,6 +33,10 @@ inline constexpr WordFlags kNegative = 1U << 12U;
 inline constexpr WordFlags kNothingFiller = 1U << 13U;
 /// Has digits and no letters.
 inline constexpr WordFlags kNumber = 1U << 14U;
+inline constexpr WordFlags kParticle = 1U << 15U;
+inline constexpr WordFlags kSubject = 1U << 16U;
+inline constexpr WordFlags kAuxiliary = 1U << 17U;
+inline constexpr WordFlags kBinding = 1U << 18U;
 }  // namespace word
 
 /// What a whole answer or line amounts to.
@@ -52,9 +60,10 @@ class Language {
   WordFlags flags(const std::string& folded) const;
   /// A folded word without its inflection.
   std::string stem(const std::string& folded) const;
+  Term term(const std::string& folded) const;
   std::optional<Formula> formula(const std::string& bare) const;
-  /// Folded words that contradict each other.
-  const std::vector<std::pair<std::string, std::string>>& opposites() const { return opposites_; }
+  /// The words that contradict this one.
+  std::span<const Term> opposites(Term word) const;
 
   void add_stop_word(const std::string& folded);
 
@@ -68,7 +77,7 @@ class Language {
   std::uint64_t fingerprint_;
   std::unordered_map<std::string, WordFlags> flags_;
   std::unordered_map<std::string, Formula> formulas_;
-  std::vector<std::pair<std::string, std::string>> opposites_;
+  std::unordered_map<Term, std::vector<Term>> opposites_;
 };
 
 const Language& english();

@@ -35,13 +35,17 @@ bool is_attribution(std::string_view line) {
   return names_writing && (holds_any(line, {"@", "<"}) || count_characters(line, is_digit) >= 4);
 }
 
-/// Whether a line starts what mail programs append: a signature, or the earlier message.
-bool starts_appendix(std::string_view line, std::string_view next) {
+/// Whether the first of these lines starts what mail programs append: a signature, or the earlier message.
+bool starts_appendix(std::span<const std::string_view> lines) {
+  const std::string_view line = lines[0];
+  const std::string_view next = lines.size() > 1 ? lines[1] : "";
+  if (line == "--") return lines.size() <= 2 * kSignatureLines && lines.back().end() - line.end() < 800;
+  if (line.starts_with("From:")) {
+    return next.starts_with("Sent:") ||
+           (holds_any(line, {"@"}) && (next.starts_with("Date:") || next.starts_with("To:")));
+  }
   const bool is_rule = line.starts_with("--") || line.starts_with("__");
-  return line == "--" || (is_rule && holds_any(fold(line), {"original message", "forwarded message"})) ||
-         (line.starts_with("From:") &&
-          (next.starts_with("Sent:") || next.starts_with("Date:") || next.starts_with("To:"))) ||
-         (is_attribution(line) && !is_quoted(next));
+  return (is_rule && holds_any(fold(line), {"original message"})) || (is_attribution(line) && !is_quoted(next));
 }
 
 bool is_device_line(std::string_view line) {
@@ -55,6 +59,13 @@ bool is_signature_line(std::string_view line) {
     return is_lower(first_character(run)) && !holds_any(run, {"@", "www.", "://"});
   });
   return runs.size() <= kSignatureLineWords && (runs.size() <= 1 || static_cast<std::size_t>(lower) * 2 < runs.size());
+}
+
+/// More than a short remark, and no table of figures.
+bool could_be_signature_block(std::string_view ending) {
+  const std::size_t words = split_on_space(ending).size();
+  return count_characters(ending, is_digit) * 8 < ending.size() &&
+         (words >= 8 || ending.find('\n') != std::string_view::npos || (words >= 2 && is_signature_line(ending)));
 }
 
 /// A text from one of its last sentences or lines on.
@@ -109,10 +120,13 @@ MessageFilter::MessageFilter(std::span<const std::string_view> texts, const Lang
   }
   for (const auto& [hash, tally] : tallies) {
     if (tally.texts < kLeastRepeats) continue;
-    // Many people do end on the same remark, so that alone is no proof, unless most texts do.
-    const bool closes_most = tally.texts * 5 > sample * 3;
-    if (closes_most || looks_like_signature(tally.ending, tally.on_own_line * 2 > tally.texts))
-      signatures_.insert(hash);
+    // Many people do end on the same remark, so repeats alone are no proof, unless they are many indeed.
+    const bool is_block = tally.on_own_line * 2 > tally.texts && could_be_signature_block(tally.ending);
+    if (has_signature_cue(tally.ending) || tally.texts * 5 > sample * 3 || (is_block && tally.texts * 5 > sample)) {
+      signatures_.emplace(hash, true);
+    } else if (is_block) {
+      signatures_.emplace(hash, false);
+    }
   }
 }
 
@@ -123,16 +137,14 @@ bool MessageFilter::is_sign_off(std::string_view line) const {
   return knows(english()) || std::ranges::any_of(languages_.all(), knows);
 }
 
-bool MessageFilter::looks_like_signature(std::string_view ending, bool on_own_line) const {
-  const std::string folded = fold(ending);
+bool MessageFilter::has_signature_cue(std::string_view ending) const {
   const std::string_view opening = trim(ending.substr(0, ending.find_first_of(",\n")));
-  const std::size_t words = split_on_space(ending).size();
   return is_device_line(ending) || ending.starts_with("--") || (is_sign_off(opening) && opening != ending) ||
-         holds_any(folded, {" | ", "©", "is confidential", "are confidential", "intended recipient", "disclaimer",
-                            "to unsubscribe", "rights reserved", "before printing", "do not reply"}) ||
-         (on_own_line &&
-          (words >= 8 || ending.find('\n') != std::string_view::npos || (words >= 2 && is_signature_line(opening)))) ||
-         (words >= 3 && is_signature_line(ending) && holds_any(ending, {"@", "www.", "://", ", "}));
+         holds_any(fold(ending.substr(0, ending.find_first_of(".\n"))),
+                   {" | ", "©", "confidential", "intended recipient", "disclaimer", "unsubscribe", "rights reserved",
+                    "before printing", "do not reply"}) ||
+         (is_signature_line(ending.substr(0, ending.find('\n'))) &&
+          holds_any(ending, {"@", "www.", "://", "Tel", " +"}));
 }
 
 std::vector<Span> MessageFilter::without_quotations(std::string_view text) const {
@@ -145,7 +157,7 @@ std::vector<Span> MessageFilter::without_quotations(std::string_view text) const
   std::vector<std::size_t> own;
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const std::string_view next = index + 1 < lines.size() ? lines[index + 1] : "";
-    if (!own.empty() && starts_appendix(lines[index], next)) break;
+    if (!own.empty() && starts_appendix(std::span(lines).subspan(index))) break;
     const bool introduces = is_attribution(lines[index]) || (lines[index].ends_with("rote:") && is_quoted(next));
     if (!is_quoted(lines[index]) && !introduces && !is_device_line(lines[index])) own.push_back(index);
   }
@@ -170,9 +182,11 @@ std::string_view MessageFilter::without_repeated_ending(std::string_view text) c
   if (signatures_.empty()) return text;
   std::size_t end = text.size();
   for (const Ending& ending : endings_of(text)) {
-    // What stays must be more than a greeting or a subject line.
-    const bool leaves_enough = ending.begin >= 24 || (end == text.size() && ending.begin >= 8);
-    if (leaves_enough && signatures_.contains(ending.hash)) end = ending.begin;
+    const auto signature = signatures_.find(ending.hash);
+    if (signature == signatures_.end()) continue;
+    // Without proof, a long ending after a short start is rather a pasted text under a title of its own.
+    const std::size_t least_left = signature->second ? (end == text.size() ? 8 : 24) : (text.size() - ending.begin) / 2;
+    if (ending.begin >= least_left) end = ending.begin;
   }
   return text.substr(0, end);
 }

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "text/detection.h"
@@ -23,12 +23,13 @@ class MessageFilter {
 
  private:
   bool is_sign_off(std::string_view line) const;
-  bool looks_like_signature(std::string_view ending, bool on_own_line) const;
+  bool has_signature_cue(std::string_view ending) const;
   std::vector<Span> without_quotations(std::string_view text) const;
   std::string_view without_repeated_ending(std::string_view text) const;
 
   const Languages& languages_;
-  std::unordered_set<std::uint64_t> signatures_;
+  /// By the hash of a repeated ending: whether it is surely a signature, or only likely one.
+  std::unordered_map<std::uint64_t, bool> signatures_;
 };
 
 }  // namespace conspect

@@ -76,8 +76,8 @@ bool is_initials(std::string_view run) {
 
 /// Whether the stop at the end of `before` ends a sentence, given what comes `after` it.
 bool ends_sentence(std::string_view before, std::string_view after, const Language& language) {
-  if (!before.ends_with('.')) return true;
   if (list_marker(before) == before.size()) return false;
+  if (!before.ends_with('.')) return true;
   const std::string_view run = last_run(before.substr(0, before.size() - 1));
   const std::string_view next = first_letters(after);
   const WordFlags flags = language.flags(fold(run));
@@ -120,7 +120,7 @@ void add_in_pieces(std::string_view sentence, std::string_view text, std::vector
     std::size_t cut = head.rfind(", ");
     if (cut == std::string_view::npos || cut < head.size() / 2) cut = head.rfind(' ');
     if (cut == std::string_view::npos || cut < head.size() / 2) cut = head.size() - 1;
-    while ((static_cast<unsigned char>(sentence[cut + 1]) & 0xC0U) == 0x80U && cut > head.size() / 4) --cut;
+    cut = character_start(sentence, cut + 1) - 1;
     if (!trim(head.substr(0, cut + 1)).empty()) sentences.push_back(span_of(trim(head.substr(0, cut + 1)), text));
     sentence = trim(sentence.substr(cut + 1));
   }

@@ -97,6 +97,12 @@ std::optional<std::uint32_t> Texts::text_of(std::size_t record) const {
   return text_by_record_[record] == kSetAside ? std::nullopt : std::optional(text_by_record_[record]);
 }
 
+Span Texts::to_raw(std::uint32_t record, Span span) const {
+  const std::string_view uncleaned = trim(raw(record));
+  if (uncleaned != texts_[text_by_record_[record]]) return clean(record).to_raw(span);
+  return span_of(span.in(uncleaned), raw(record));
+}
+
 CleanText Texts::clean(std::uint32_t record) const {
   return {raw(record), filter_->own_words(raw(record))};
 }

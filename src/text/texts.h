@@ -56,13 +56,14 @@ class Texts {
   std::optional<std::uint32_t> text_of(std::size_t record) const;
   Field field_of(std::uint32_t record) const { return {record, column_}; }
   std::string_view raw(std::uint32_t record) const { return corpus_.text(field_of(record)); }
-  /// A record's text again, with the map to its raw offsets.
-  CleanText clean(std::uint32_t record) const;
+  /// Where a non-empty span of a record's cleaned text lies in its raw text.
+  Span to_raw(std::uint32_t record, Span span) const;
   const Corpus& corpus() const { return corpus_; }
 
  private:
   static constexpr std::uint32_t kSetAside = UINT32_MAX;
 
+  CleanText clean(std::uint32_t record) const;
   void learn_corpus();
   void number(const std::vector<std::string_view>& cleaned);
 

@@ -20,10 +20,6 @@ UChar32 icu_character(char32_t character) {
   return static_cast<UChar32>(character);
 }
 
-bool overrides_direction(char32_t character) {
-  return (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
-}
-
 std::size_t character_width(char32_t character) {
   const UChar32 code = icu_character(character);
   if ((U_GET_GC_MASK(code) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) return 0;
@@ -50,6 +46,11 @@ char32_t previous_character(std::string_view text, std::size_t& at) {
     --at;
   } while (at > 0 && end - at < U8_MAX_LENGTH && U8_IS_TRAIL(text[at]));
   return first_character(text.substr(at, end - at));
+}
+
+std::size_t character_start(std::string_view text, std::size_t at) {
+  while (at > 0 && at < text.size() && U8_IS_TRAIL(text[at])) --at;
+  return at;
 }
 
 char32_t first_character(std::string_view text) {
@@ -95,6 +96,10 @@ bool is_unspaced(char32_t character) {
   UErrorCode status = U_ZERO_ERROR;
   const UScriptCode script = uscript_getScript(icu_character(character), &status);
   return uscript_breaksBetweenLetters(script) != 0 || character == U'ー';
+}
+
+bool overrides_direction(char32_t character) {
+  return (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
 }
 
 std::string_view trim(std::string_view text) {

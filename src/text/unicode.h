@@ -24,6 +24,8 @@ Span span_of(std::string_view part, std::string_view text);
 char32_t next_character(std::string_view text, std::size_t& at);
 /// Steps back over the character that ends at `at`, and returns it.
 char32_t previous_character(std::string_view text, std::size_t& at);
+/// Where the character that holds the byte at `at` starts.
+std::size_t character_start(std::string_view text, std::size_t at);
 /// 0 for an empty text.
 char32_t first_character(std::string_view text);
 char32_t last_character(std::string_view text);
@@ -36,6 +38,8 @@ bool is_upper(char32_t character);
 bool is_lower(char32_t character);
 /// Of a script written without spaces between words: Chinese, Japanese, Thai, Lao, Khmer or Burmese.
 bool is_unspaced(char32_t character);
+/// Makes what follows read in another order than it is stored in.
+bool overrides_direction(char32_t character);
 
 template <typename Predicate>
 std::size_t count_characters(std::string_view text, Predicate wanted) {

@@ -22,7 +22,7 @@ Word analyse(std::string_view surface, const Language& language) {
   const bool elides = flags == 0 && apostrophe <= 4 && (language.code() == "fr" || language.code() == "it");
   const std::string rest = elides ? folded.substr(apostrophe + 1) : folded;
   if (elides) flags = language.flags(rest) | (folded.starts_with("n'") ? word::kNegation : 0);
-  return {.term = hash_bytes(language.stem(rest)), .flags = flags};
+  return {.term = language.term(rest), .flags = flags};
 }
 
 /// Folding and stemming cost ten times a look-up, and most words recur.

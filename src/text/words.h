@@ -9,9 +9,6 @@
 
 namespace conspect {
 
-/// The hash of a word's stem, or of a run of stems.
-using Term = std::uint64_t;
-
 struct Word {
   Span span;
   Term term = 0;

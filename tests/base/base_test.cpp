@@ -84,13 +84,15 @@ TEST(Matrix, ProductsEqualPlainSums) {
   }
 }
 
-TEST(VectorFile, ReturnsWhatWasAppended) {
-  const Matrix block = test::random_matrix(5, 3, 1);
-  VectorFile file(3);
-  file.append(test::random_matrix(2, 3, 2));
-  file.append(block);
-  EXPECT_EQ(file.read(2, 7), block);
-  EXPECT_EQ(file.read(std::vector<std::uint32_t>{6, 2}), select_rows(block, std::vector<std::uint32_t>{4, 0}));
+TEST(VectorFile, KeepsDirectionsToFourDecimals) {
+  Matrix block = test::random_matrix(5, 3, 1);
+  VectorFile file(7, 3);
+  file.write(2, block);
+  normalize_rows(block);
+  const Matrix stored = file.read(2, 7);
+  for (std::size_t at = 0; at < block.values().size(); ++at) EXPECT_NEAR(stored.values()[at], block.values()[at], 2e-5);
+  EXPECT_EQ(file.read(0, 2), Matrix(2, 3));
+  EXPECT_EQ(file.read(std::vector<std::uint32_t>{6, 2}), select_rows(stored, std::vector<std::uint32_t>{4, 0}));
 }
 
 TEST(TruncatedSvd, MatchesAHandCalculationAndDropsTheNullSpace) {

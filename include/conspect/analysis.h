@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "conspect/corpus.h"
+
+namespace conspect {
+
+/// A range of bytes in a text as it was read, before any cleaning.
+struct Source {
+  Field field;
+  std::uint32_t start = 0;
+  std::uint32_t end = 0;
+
+  bool operator==(const Source&) const = default;
+};
+
+enum class SentenceKind {
+  /// Equal to the bytes of its one source.
+  quote,
+  written,
+  reconstructed,
+};
+
+/// One sentence of a summary.
+struct Sentence {
+  std::string text;
+  SentenceKind kind = SentenceKind::quote;
+  std::vector<Source> sources;
+  /// A record for each distinct text that says much the same: its own, and then the closest first.
+  std::vector<std::uint32_t> similar;
+
+  bool operator==(const Sentence&) const = default;
+};
+
+using Summary = std::vector<Sentence>;
+
+enum class Level { area, theme, subtheme };
+
+struct Theme {
+  /// Such as "t7".
+  std::string id;
+  Level level = Level::theme;
+  /// The id of the theme one level up, or empty.
+  std::string parent;
+  std::string name;
+  std::vector<std::string> keywords;
+  /// In records.
+  std::size_t size = 0;
+  Summary summary;
+
+  bool operator==(const Theme&) const = default;
+};
+
+/// What became of a record. All but the first two are reasons to set it aside.
+enum class Status : std::uint8_t { placed, unplaced, blank, no_words, not_applicable, dont_know };
+
+struct Placement {
+  Status status = Status::unplaced;
+  /// If placed: an index into `Analysis::themes`.
+  std::uint32_t theme = 0;
+  /// If placed: how typical of the theme the text is, from 0 to 1.
+  float fit = 0;
+
+  bool operator==(const Placement&) const = default;
+};
+
+/// How a result was reached.
+struct Method {
+  /// The encoder's name, or "vectors" for the user's own; and a fingerprint of its weights.
+  std::string model;
+  std::string model_revision;
+  /// Codes of ISO 639, the commonest first.
+  std::vector<std::string> languages;
+  /// Whether a student of the model embedded some of the texts.
+  bool used_student = false;
+  std::uint64_t seed = 0;
+
+  bool operator==(const Method&) const = default;
+};
+
+/// The result of a run. Every output is rendered from it.
+struct Analysis {
+  std::shared_ptr<const Corpus> corpus;
+  Method method;
+  Summary summary;
+  /// The largest first.
+  std::vector<Theme> themes;
+  /// One for each record.
+  std::vector<Placement> placements;
+};
+
+/// The records of an analysis, by what became of them.
+struct Counts {
+  std::size_t total = 0;
+  std::size_t placed = 0;
+  std::size_t unplaced = 0;
+  std::size_t set_aside = 0;
+  /// The reasons that occur, each with its records.
+  std::vector<std::pair<Status, std::size_t>> reasons;
+
+  /// What shares are of: the records that were not set aside.
+  std::size_t base() const { return placed + unplaced; }
+};
+
+Counts count_records(const Analysis& analysis);
+
+/// The words that the outputs use.
+std::string_view name_of(Status status);
+std::string_view name_of(Level level);
+std::string_view name_of(SentenceKind kind);
+
+/// A summary of the records that share a value.
+struct GroupSummary {
+  /// Empty if the records were not grouped.
+  std::string group;
+  /// The records that were summarized, and those that were set aside.
+  std::size_t records = 0;
+  std::size_t set_aside = 0;
+  Summary summary;
+};
+
+}  // namespace conspect

@@ -1,0 +1,229 @@
+#include "embed/student.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "base/hash.h"
+#include "base/indices.h"
+#include "base/parallel.h"
+#include "base/vector_math.h"
+
+namespace conspect {
+
+namespace {
+
+// Up to this many tokens, the teacher reads everything.
+constexpr std::size_t kTokenBudget = 400'000;
+// What it reads to teach: passages, and single tokens.
+constexpr std::size_t kPassageBudget = 280'000;
+constexpr std::size_t kPassageTokens = 64;
+constexpr std::size_t kLoneTokens = 14'000;
+// The texts that give the vocabulary and the passages.
+constexpr std::size_t kSurveyTexts = 100'000;
+constexpr std::size_t kSurveyBytes = std::size_t{24} << 20U;
+constexpr float kIdfPower = 1.0F;
+constexpr float kRidge = 0.25F;
+constexpr float kMapRidge = 0.1F;
+constexpr int kSolverSteps = 12;
+constexpr std::uint32_t kNoColumn = UINT32_MAX;
+
+using Tokens = std::vector<Token>;
+
+std::vector<Tokens> tokenize_survey(const TransformerEncoder& teacher, std::span<const std::string_view> texts,
+                                    const Monitor& monitor) {
+  const std::size_t text_bytes = kSurveyBytes / std::min<std::size_t>(texts.size(), 500);
+  std::size_t count = 0;
+  for (std::size_t bytes = 0; count < std::min(texts.size(), kSurveyTexts) && bytes < kSurveyBytes; ++count) {
+    bytes += std::min(texts[count].size(), text_bytes);
+  }
+  std::vector<Tokens> tokens(count);
+  parallel_blocks(count, 64, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t text = begin; text < end; ++text) {
+      check_cancelled(monitor);
+      tokens[text] = teacher.tokenize(texts[text].substr(0, character_start(texts[text], text_bytes)));
+    }
+  });
+  return tokens;
+}
+
+/// Spread over the texts, and within a text favouring its start, where the subject is usually named.
+std::vector<Tokens> choose_passages(std::span<const Tokens> texts) {
+  std::vector<std::tuple<double, std::uint32_t, std::uint32_t, std::uint32_t>> offers;  // rank, text, begin, end
+  for (std::uint32_t text = 0; text < texts.size(); ++text) {
+    std::size_t place = 0;
+    for (const Span run : cut_into_windows(texts[text], kPassageTokens * 5 / 4)) {
+      const auto lot = static_cast<double>(hash_pair(text, place));
+      if (run.size() > 0) offers.emplace_back(lot * static_cast<double>(++place), text, run.begin, run.end);
+    }
+  }
+  std::ranges::sort(offers);
+  std::vector<Tokens> passages;
+  std::size_t spent = 0;
+  for (const auto& [rank, text, begin, end] : offers) {
+    if ((spent += end - begin + 2) > kPassageBudget) break;
+    passages.emplace_back(texts[text].begin() + begin, texts[text].begin() + end);
+  }
+  return passages;
+}
+
+double inner(const Matrix& a, const Matrix& b) {
+  double total = 0;
+  for (std::size_t row = 0; row < a.rows(); ++row) total += dot(a.row(row), b.row(row));
+  return total;
+}
+
+/// Ridge regression in its dual form, (F F' + ridge) A = Y, by conjugate gradients over all columns of Y at once.
+/// Returns the weights F' A.
+Matrix solve_sparse_ridge(const std::vector<SparseRow>& features, std::size_t columns, Matrix residual,
+                          const Monitor& monitor) {
+  const std::vector<SparseRow> by_column = transposed(features, columns);
+  Matrix solution(residual.rows(), residual.columns());
+  Matrix direction = residual;
+  double error = inner(residual, residual);
+  for (int step = 0; step < kSolverSteps && error > 1e-9; ++step) {
+    check_cancelled(monitor);
+    Matrix image = sparse_product(features, sparse_product(by_column, direction));
+    add_scaled(image.values(), direction.values(), kRidge);
+    const auto length = static_cast<float>(error / inner(direction, image));
+    add_scaled(solution.values(), direction.values(), length);
+    add_scaled(residual.values(), image.values(), -length);
+    const double previous = std::exchange(error, inner(residual, residual));
+    scale(direction.values(), static_cast<float>(error / previous));
+    add_scaled(direction.values(), residual.values());
+  }
+  return sparse_product(by_column, solution);
+}
+
+}  // namespace
+
+bool needs_student(const TransformerEncoder& teacher, std::span<const std::string_view> texts) {
+  constexpr std::size_t kProbeTexts = 300;
+  constexpr std::size_t kProbeBytes = 2000;
+  double tokens = 0;
+  double bytes = 1;
+  for (const std::string_view text : texts.first(std::min(texts.size(), kProbeTexts))) {
+    const std::string_view start = text.substr(0, character_start(text, kProbeBytes));
+    tokens += static_cast<double>(teacher.tokenize(start).size());
+    bytes += static_cast<double>(start.size());
+  }
+  return total_bytes(texts) * tokens / bytes + 2.0 * static_cast<double>(texts.size()) >
+         static_cast<double>(kTokenBudget);
+}
+
+Student::Student(std::shared_ptr<const TransformerEncoder> teacher, std::span<const std::string_view> texts,
+                 const Monitor& monitor)
+    : teacher_(std::move(teacher)) {
+  std::vector<Tokens> passages;
+  std::vector<Tokens> lone_tokens;
+  {
+    const std::vector<Tokens> survey = tokenize_survey(*teacher_, texts, monitor);
+    passages = choose_passages(survey);
+    for (const Token token : index_tokens(survey)) {
+      if (lone_tokens.size() < kLoneTokens) lone_tokens.push_back({token});
+    }
+  }
+  std::size_t work = lone_tokens.size();
+  for (const Tokens& passage : passages) work += passage.size();
+  Task task(monitor, "Reading a sample", static_cast<double>(work));
+  Matrix targets = teacher_->encode_tokens(passages, task);
+  Matrix alone = teacher_->encode_tokens(lone_tokens, task);
+  normalize_rows(targets);
+  normalize_rows(alone);
+
+  const std::vector<float> lone_mean = mean_row(alone);
+  token_vectors_ = Matrix(idf_.size(), dimensions());
+  for (std::size_t column = 0; column < alone.rows(); ++column) {
+    add_scaled(token_vectors_.row(column), alone.row(column));
+    add_scaled(token_vectors_.row(column), lone_mean, -1);
+  }
+  std::vector<SparseRow> features(passages.size());
+  parallel_for(passages.size(), [&](std::size_t index) { features[index] = weigh(passages[index]); });
+  fit(features, std::move(targets), monitor);
+}
+
+Student::Tokens Student::index_tokens(std::span<const Tokens> texts) {
+  std::vector<std::uint32_t> holders;
+  std::vector<std::uint32_t> last_holder;
+  std::uint32_t pieces = 0;
+  for (const Tokens& text : texts) {
+    // A very long text counts as several, so that a corpus of few still has rare and common tokens.
+    constexpr std::size_t kPieceTokens = 512;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      pieces += at % kPieceTokens == 0 ? 1 : 0;
+      const std::uint32_t id = text[at].id;
+      holders.resize(std::max<std::size_t>(holders.size(), id + 1));
+      last_holder.resize(holders.size());
+      if (std::exchange(last_holder[id], pieces) != pieces) ++holders[id];
+    }
+  }
+  columns_.assign(holders.size(), kNoColumn);
+  Tokens widespread;
+  for (const std::uint32_t id : best_first(holders)) {
+    if (holders[id] == 0) break;
+    columns_[id] = widespread.size();
+    widespread.push_back({id});
+    idf_.push_back(
+        std::pow(0.3F + std::log(static_cast<float>(pieces + 1) / static_cast<float>(holders[id] + 1)), kIdfPower));
+  }
+  return widespread;
+}
+
+SparseRow Student::weigh(std::span<const Token> tokens) const {
+  std::vector<std::uint32_t> columns;
+  columns.reserve(tokens.size());
+  for (const Token token : tokens) {
+    if (token.id < columns_.size() && columns_[token.id] != kNoColumn) columns.push_back(columns_[token.id]);
+  }
+  return unit_tf_idf(std::move(columns), idf_);
+}
+
+void Student::fit(const std::vector<SparseRow>& features, Matrix targets, const Monitor& monitor) {
+  mean_ = mean_row(targets);
+  for (std::size_t row = 0; row < targets.rows(); ++row) add_scaled(targets.row(row), mean_, -1);
+  spread_ = static_cast<float>(std::sqrt(inner(targets, targets) / static_cast<double>(targets.rows())));
+
+  // What the sum of lone tokens shares across passages is the corpus's mean again.
+  double total_weight = 0;
+  for (const SparseRow& row : features) {
+    for (const SparseEntry& entry : row) total_weight += entry.value;
+  }
+  const std::vector<float> shared = mean_row(sparse_product(features, token_vectors_));
+  for (std::size_t column = 0; column < std::min(token_vectors_.rows(), kLoneTokens); ++column) {
+    add_scaled(token_vectors_.row(column), shared,
+               static_cast<float>(-static_cast<double>(features.size()) / total_weight));
+  }
+
+  const Matrix sums = sparse_product(features, token_vectors_);
+  const auto gain = static_cast<float>(inner(sums, targets) / std::max(inner(sums, sums), 1e-9));
+  add_scaled(targets.values(), sums.values(), -gain);
+  const Matrix map =
+      transposed(solve_ridge(gram(sums), dot_products(transposed(sums), transposed(targets)), kMapRidge));
+  add_scaled(targets.values(), dot_products(sums, map).values(), -1);
+
+  const Matrix mapped = dot_products(token_vectors_, map);
+  scale(token_vectors_.values(), gain);
+  add_scaled(token_vectors_.values(), mapped.values());
+  add_scaled(token_vectors_.values(), solve_sparse_ridge(features, idf_.size(), std::move(targets), monitor).values());
+}
+
+Matrix Student::encode(std::span<const std::string_view> texts, Task& task) const {
+  Matrix vectors(texts.size(), dimensions());
+  parallel_blocks(texts.size(), 64, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t text = begin; text < end; ++text) {
+      const std::span<float> vector = vectors.row(text);
+      for (const SparseEntry& entry : weigh(teacher_->tokenize(texts[text]))) {
+        add_scaled(vector, token_vectors_.row(entry.column), entry.value);
+      }
+      // Regression shrinks towards the mean, which would make all texts look alike.
+      if (normalize(vector) == 0) continue;
+      scale(vector, spread_);
+      add_scaled(vector, mean_);
+    }
+    task.advance(total_bytes(texts.subspan(begin, end - begin)));
+  });
+  return vectors;
+}
+
+}  // namespace conspect

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+
+#include "base/decompositions.h"
+#include "embed/transformer_encoder.h"
+
+namespace conspect {
+
+/// Whether these texts, in random order, have more tokens than the transformer reads in the time a student takes.
+bool needs_student(const TransformerEncoder& teacher, std::span<const std::string_view> texts);
+
+/// Imitates a transformer on one corpus, at the cost of one addition per token.
+///
+/// A text's vector is linear in its tf-idf weights over tokens. Each token's vector starts as the teacher's for that
+/// token alone, passes through a fitted linear map, and is then corrected by ridge regression. The examples are short
+/// passages from all over the corpus: for the same tokens, they give more equations than whole texts would.
+class Student final : public Encoder {
+ public:
+  /// `texts` should be distinct and in random order.
+  Student(std::shared_ptr<const TransformerEncoder> teacher, std::span<const std::string_view> texts,
+          const Monitor& monitor);
+
+  EncoderIdentity identity() const override { return teacher_->identity(); }
+  std::size_t dimensions() const override { return teacher_->dimensions(); }
+  Matrix encode(std::span<const std::string_view> texts, Task& task) const override;
+
+ private:
+  using Tokens = std::vector<Token>;
+
+  /// Gives each token its column, the most widespread first, and returns them in that order.
+  Tokens index_tokens(std::span<const Tokens> texts);
+  /// Of unit length.
+  SparseRow weigh(std::span<const Token> tokens) const;
+  void fit(const std::vector<SparseRow>& features, Matrix targets, const Monitor& monitor);
+
+  std::shared_ptr<const TransformerEncoder> teacher_;
+  /// By token id.
+  std::vector<std::uint32_t> columns_;
+  std::vector<float> idf_;
+  Matrix token_vectors_;
+  /// The teacher's vectors are their mean, and a part of about this length that tells texts apart.
+  std::vector<float> mean_;
+  float spread_ = 0;
+};
+
+}  // namespace conspect

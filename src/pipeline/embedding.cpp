@@ -1,0 +1,53 @@
+#include "pipeline/embedding.h"
+
+#include <fmt/core.h>
+
+#include "base/parallel.h"
+#include "conspect/error.h"
+#include "embed/lexical_encoder.h"
+#include "embed/npy.h"
+#include "embed/student.h"
+#include "pipeline/model_choice.h"
+
+namespace conspect {
+
+Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor) {
+  const Corpus& corpus = texts.corpus();
+  if (texts.size() == 0) {
+    const std::string reason =
+        corpus.size() == 0 ? "it has no records" : "every cell is blank or a non-answer such as \"n/a\"";
+    throw InputError(fmt::format("{} has no text in the column \"{}\": {}. See how it is read with: conspect inspect",
+                                 corpus.name, corpus.table.columns()[corpus.text_columns[0]], reason));
+  }
+  const std::string model = options.embedding.vectors.empty()
+                                ? choose_model(options.embedding, texts.languages(), monitor)
+                                : std::string(kLexicalModel);
+  if (model == kLexicalModel)
+    return {std::make_shared<LexicalEncoder>(texts.all(), texts.languages(), monitor), nullptr};
+
+  const std::shared_ptr<const TransformerEncoder> teacher =
+      open_transformer(model, options.embedding.thorough, monitor);
+  if (options.embedding.thorough || !needs_student(*teacher, texts.all())) return {teacher, nullptr};
+  note(monitor, "This is a lot of text: the model reads a sample, and a student of it the rest (--thorough reads all)");
+  return {teacher, std::make_shared<Student>(teacher, texts.all(), monitor)};
+}
+
+VectorFile read_user_vectors(const std::filesystem::path& file, const Texts& texts, const Monitor& monitor) {
+  const NpyMatrix given(file);
+  if (given.rows() != texts.corpus().size()) {
+    throw InputError(fmt::format("--vectors {}: it has {} for {}; give one for each record, blank ones too, in order",
+                                 file.string(), counted(given.rows(), "row"),
+                                 counted(texts.corpus().size(), "record")));
+  }
+  VectorFile vectors(texts.ordinary(), given.columns());
+  Task task(monitor, "Reading vectors", static_cast<double>(texts.ordinary()));
+  parallel_blocks(texts.ordinary(), 1024, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::uint32_t> records;
+    for (std::size_t text = begin; text < end; ++text) records.push_back(texts.member(text).record);
+    vectors.write(begin, given.read(records));
+    task.advance(static_cast<double>(end - begin));
+  });
+  return vectors;
+}
+
+}  // namespace conspect

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "conspect/options.h"
+#include "embed/encoders.h"
+#include "text/texts.h"
+
+namespace conspect {
+
+/// The encoders for a job on these texts: lexical ones if the user brings vectors, and with a student if the
+/// transformer would take long. Throws `InputError` if there are no texts.
+Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor);
+
+/// The ordinary texts' rows of a file that has one for each record.
+VectorFile read_user_vectors(const std::filesystem::path& file, const Texts& texts, const Monitor& monitor);
+
+}  // namespace conspect

@@ -1,0 +1,80 @@
+#include "pipeline/grouping.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/indices.h"
+#include "themes/fit.h"
+#include "themes/niches.h"
+
+namespace conspect {
+
+namespace {
+
+constexpr std::size_t kSecondLookBytes = 250'000;
+// What each text costs beyond its length.
+constexpr std::size_t kTextOverhead = 10;
+
+/// Embeds again the texts that gain most for their length: those that barely chose their theme, or found none.
+void take_second_look(const Texts& texts, const Encoder& encoder, VectorFile& vectors, Grouping& grouping,
+                      const Monitor& monitor) {
+  std::vector<float> urgency;
+  for (std::size_t text = 0; text < grouping.places.size(); ++text) {
+    const Place& found = grouping.places[text];
+    const float doubt = found.theme ? std::exp(-found.margin / 2) : 1;
+    urgency.push_back(doubt * static_cast<float>(texts.member(text).weight) /
+                      static_cast<float>(texts[text].size() + 10 * kTextOverhead));
+  }
+  std::vector<std::uint32_t> doubtful = best_first(urgency, kSecondLookBytes / kTextOverhead);
+  std::vector<std::string_view> again;
+  for (std::size_t bytes = 0; again.size() < doubtful.size();) {
+    bytes += texts[doubtful[again.size()]].size() + kTextOverhead;
+    if (bytes > kSecondLookBytes) break;
+    again.push_back(texts[doubtful[again.size()]]);
+  }
+  Task task(monitor, "Checking doubtful texts", total_bytes(again));
+  const Matrix better = encoder.encode(again, task);
+  for (std::size_t index = 0; index < again.size(); ++index) {
+    const std::uint32_t text = doubtful[index];
+    vectors.write(text, better.view().row_range(index, index + 1));
+    grouping.places[text] = place(grouping.model, vectors.read(text, text + 1).row(0));
+  }
+}
+
+void collect_groups(const Texts& texts, bool nothing_apart, Grouping& grouping) {
+  std::vector<std::vector<Member>> by_theme(grouping.model.themes());
+  for (std::size_t text = 0; text < texts.ordinary(); ++text) {
+    if (const auto theme = grouping.places[text].theme) by_theme[*theme].push_back(texts.member(text));
+  }
+  for (std::vector<Member>& members : by_theme) {
+    grouping.group_of.push_back(members.empty() ? std::nullopt : std::optional<std::uint32_t>(grouping.groups.size()));
+    if (!members.empty()) grouping.groups.push_back(std::move(members));
+  }
+  grouping.ends_with_nothing = texts.ordinary() < texts.size() && (nothing_apart || grouping.groups.empty());
+  if (grouping.ends_with_nothing) grouping.groups.emplace_back();
+  for (std::size_t text = texts.ordinary(); text < texts.size(); ++text)
+    grouping.groups.back().push_back(texts.member(text));
+}
+
+}  // namespace
+
+Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoder* second_opinion, const Options& options,
+                     const Monitor& monitor) {
+  // "Nothing" is one of the themes that were asked for, unless only one was.
+  const bool has_nothing = texts.ordinary() < texts.size();
+  const bool nothing_apart = has_nothing && (options.themes != 1 || texts.ordinary() == 0);
+  const std::size_t wanted = options.themes - (nothing_apart && options.themes > 0 ? 1 : 0);
+  Grouping grouping{.model = fit_themes(vectors, {.groups = wanted, .seed = options.seed}, monitor)};
+  grouping.places = place_all(grouping.model, vectors, monitor);
+  if (options.themes == 0 && add_niches(grouping.model, texts, vectors, grouping.places, options.seed, monitor)) {
+    grouping.places = place_all(grouping.model, vectors, monitor);
+  }
+  if (second_opinion != nullptr) take_second_look(texts, *second_opinion, vectors, grouping, monitor);
+  if (wanted > 0 && reach_count(grouping.model, vectors, grouping.places, wanted)) {
+    grouping.places = place_all(grouping.model, vectors, monitor);
+  }
+  collect_groups(texts, nothing_apart, grouping);
+  return grouping;
+}
+
+}  // namespace conspect

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "conspect/options.h"
+#include "embed/encoders.h"
+#include "text/texts.h"
+#include "themes/model.h"
+
+namespace conspect {
+
+/// The texts of each theme.
+struct Grouping {
+  ThemeModel model;
+  /// By ordinary text.
+  std::vector<Place> places;
+  /// The model's themes that have members, and then any texts that say "nothing".
+  std::vector<std::vector<Member>> groups;
+  bool ends_with_nothing = false;
+  /// By the model's theme.
+  std::vector<std::optional<std::uint32_t>> group_of;
+};
+
+/// Fits a model to the ordinary texts' vectors and places them all. Given a `second_opinion`, the vectors of the
+/// most doubtful texts are first replaced by its own.
+Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoder* second_opinion, const Options& options,
+                     const Monitor& monitor);
+
+}  // namespace conspect

@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <map>
+
+#include "base/parallel.h"
+#include "conspect/run.h"
+#include "pipeline/embedding.h"
+#include "pipeline/summarizers.h"
+#include "summary/coverage.h"
+#include "summary/summaries.h"
+
+namespace conspect {
+
+namespace {
+
+/// The distinct texts of some records, each with its count among them and a record of theirs to cite.
+std::vector<Member> members_of(const Texts& texts, std::span<const std::uint32_t> records) {
+  std::vector<Member> all;
+  for (const std::uint32_t record : records) {
+    if (const auto text = texts.text_of(record)) all.push_back({*text, 1, record});
+  }
+  std::ranges::sort(all, {},
+                    [&](const Member& member) { return std::pair(member.text, texts.corpus().keys[member.record]); });
+  std::vector<Member> members;
+  for (const Member& member : all) {
+    if (!members.empty() && members.back().text == member.text) {
+      ++members.back().weight;
+    } else {
+      members.push_back(member);
+    }
+  }
+  return members;
+}
+
+}  // namespace
+
+std::unique_ptr<Summarizer> make_summarizer(const SummaryOptions& /*options*/) {
+  return std::make_unique<CoverageSummarizer>();
+}
+
+std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options, const Monitor& monitor) {
+  const ThreadLimit limit(options.threads);
+  const Texts texts(corpus, corpus.text_columns.front(), monitor);
+  if (!options.embedding.vectors.empty())
+    note(monitor, "--vectors has none for sentences, so quotes are chosen by their words");
+  const Encoders encoders = open_encoders(texts, options, monitor);
+
+  std::map<std::string_view, std::vector<std::uint32_t>> records_by_group;
+  for (std::uint32_t record = 0; record < corpus.size(); ++record) {
+    records_by_group[corpus.group_column ? trim(corpus.table.cell(record, *corpus.group_column)) : ""].push_back(
+        record);
+  }
+  std::vector<GroupSummary> summaries;
+  std::vector<std::vector<Member>> groups;
+  for (const auto& [value, records] : records_by_group) {
+    std::vector<Member> members = members_of(texts, records);
+    GroupSummary& summary = summaries.emplace_back(GroupSummary{.group = std::string(value)});
+    for (const Member& member : members) summary.records += member.weight;
+    summary.set_aside = records.size() - summary.records;
+    if (!members.empty()) groups.push_back(std::move(members));
+  }
+
+  const std::size_t words = options.summary.words > 0 ? options.summary.words : kWholeSummaryWords;
+  std::vector<Digest> digests = summarize_groups({.texts = texts, .encoders = encoders, .monitor = monitor},
+                                                 *make_summarizer(options.summary), groups, words);
+  auto digest = digests.begin();
+  for (GroupSummary& summary : summaries) {
+    if (summary.records > 0) summary.summary = std::move(digest++->summary);
+  }
+  return summaries;
+}
+
+}  // namespace conspect

@@ -1,0 +1,25 @@
+#include <fmt/core.h>
+
+#include "report/report.h"
+#include "text/unicode.h"
+
+namespace conspect {
+
+std::string percentage(std::size_t part, std::size_t whole) {
+  if (part == 0) return "0%";
+  const double share = 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+  if (share < 0.05) return "<0.1%";
+  if (part < whole && share >= 99.5) return ">99%";
+  return fmt::format("{:.{}f}%", share, share < 9.95 ? 1 : 0);
+}
+
+std::string describe_set_aside(const Counts& counts) {
+  std::string reasons;
+  for (const auto& [status, records] : counts.reasons) {
+    const std::string_view reason = status == Status::no_words ? "with no words" : name_of(status);
+    reasons += fmt::format("{}{} {}", reasons.empty() ? ": " : ", ", with_commas(records), reason);
+  }
+  return fmt::format("{} set aside{}", with_commas(counts.set_aside), reasons);
+}
+
+}  // namespace conspect

@@ -1,0 +1,105 @@
+#include "conspect/json.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "text/unicode.h"
+
+namespace conspect {
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json sentences(const Summary& summary, const Corpus& corpus) {
+  Json all = Json::array();
+  for (const Sentence& sentence : summary) {
+    Json sources = Json::array();
+    for (const Source& source : sentence.sources) {
+      sources.push_back({{"document", corpus.ids[source.field.record]},
+                         {"column", corpus.table.columns()[source.field.column]},
+                         {"start", source.start},
+                         {"end", source.end}});
+    }
+    Json similar = Json::array();
+    for (const std::uint32_t record : sentence.similar) similar.push_back(corpus.ids[record]);
+    all.push_back({{"text", sentence.text},
+                   {"kind", name_of(sentence.kind)},
+                   {"similar", sentence.similar.size()},
+                   {"sources", std::move(sources)},
+                   {"similar_documents", std::move(similar)}});
+  }
+  return all;
+}
+
+Json describe(const Theme& theme, const Corpus& corpus) {
+  return {{"id", theme.id},
+          {"level", name_of(theme.level)},
+          {"parent", theme.parent.empty() ? Json() : Json(theme.parent)},
+          {"name", theme.name},
+          {"keywords", theme.keywords},
+          {"size", theme.size},
+          {"summary", sentences(theme.summary, corpus)}};
+}
+
+/// JSON allows the controls from U+007F to U+009F and direction overrides as they are, but a terminal obeys them.
+std::string dump(const Json& json, int indent) {
+  const std::string plain = json.dump(indent);
+  std::string safe;
+  for (std::size_t at = 0; at < plain.size();) {
+    const char32_t character = next_character(plain, at);
+    if ((character >= 0x7F && character <= 0x9F) || overrides_direction(character)) {
+      safe += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
+    } else {
+      append_character(safe, character);
+    }
+  }
+  return safe;
+}
+
+}  // namespace
+
+std::string to_json(const Analysis& analysis) {
+  const Corpus& corpus = *analysis.corpus;
+  const Counts counts = count_records(analysis);
+  Json reasons = Json::object();
+  for (const auto& [status, records] : counts.reasons) reasons[std::string(name_of(status))] = records;
+  Json themes = Json::array();
+  for (const Theme& theme : analysis.themes) themes.push_back(describe(theme, corpus));
+  const Method& method = analysis.method;
+  const Json result{{"format", 1},
+                    {"documents",
+                     {{"total", counts.total},
+                      {"placed", counts.placed},
+                      {"unplaced", counts.unplaced},
+                      {"set_aside", counts.set_aside}}},
+                    {"set_aside", reasons},
+                    {"text_column", corpus.table.columns()[corpus.text_columns[0]]},
+                    {"method",
+                     {{"model", method.model},
+                      {"model_revision", method.model_revision},
+                      {"student", method.used_student},
+                      {"languages", method.languages},
+                      {"seed", method.seed}}},
+                    {"summary", sentences(analysis.summary, corpus)},
+                    {"themes", std::move(themes)}};
+  return dump(result, 1) + '\n';
+}
+
+std::string to_json(const Theme& theme, const Corpus& corpus) {
+  return dump(describe(theme, corpus), -1);
+}
+
+std::string to_json(const GroupSummary& summary, const Corpus& corpus) {
+  std::string joined;
+  for (const Sentence& sentence : summary.summary) joined += (joined.empty() ? "" : " ") + printable(sentence.text);
+  return dump({{"group", summary.group},
+               {"records", summary.records},
+               {"set_aside", summary.set_aside},
+               {"summary", joined},
+               {"sentences", sentences(summary.summary, corpus)}},
+              -1);
+}
+
+}  // namespace conspect

@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "report/report.h"
+#include "text/unicode.h"
+
+namespace conspect {
+
+namespace {
+
+/// One line in which nothing is markup or becomes a link by itself. It must not start a line of the page.
+std::string escape(std::string_view text) {
+  const std::string line = printable(text);
+  std::string escaped;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const std::string_view rest = std::string_view(line).substr(at);
+    if (rest[0] == '<' || rest[0] == '>' || rest[0] == '&') {
+      escaped += rest[0] == '<' ? "&lt;" : rest[0] == '>' ? "&gt;" : "&amp;";
+      continue;
+    }
+    const bool makes_link =
+        rest.starts_with("://") || (rest[0] == '.' && fold(line.substr(at < 3 ? 0 : at - 3, 3)) == "www");
+    if (makes_link || std::string_view("\\`*_{}[]#|~$@^").find(rest[0]) != std::string_view::npos) escaped += '\\';
+    escaped += rest[0];
+  }
+  return escaped;
+}
+
+std::string list_quotes(const Summary& summary, const Corpus& corpus) {
+  std::string list;
+  for (const Sentence& sentence : summary) {
+    const std::size_t others = sentence.similar.size() - 1;
+    list += fmt::format("- “{}” (record {}{})\n", escape(sentence.text),
+                        escape(corpus.ids[sentence.sources[0].field.record]),
+                        others == 0 ? "" : fmt::format(", and {} similar", with_commas(others)));
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string render_markdown(const Analysis& analysis) {
+  const Corpus& corpus = *analysis.corpus;
+  const Counts counts = count_records(analysis);
+  std::string page = fmt::format("# Themes: {}\n\n", escape(corpus.table.columns()[corpus.text_columns[0]]));
+  page +=
+      fmt::format("Of {}, {} placed in {}, {} unplaced and {}. Shares are of the {} not set aside.\n\n",
+                  counted(counts.total, "record"), with_commas(counts.placed), counted(analysis.themes.size(), "theme"),
+                  with_commas(counts.unplaced), describe_set_aside(counts), with_commas(counts.base()));
+  page += "## Summary\n\n" + list_quotes(analysis.summary, corpus);
+  page += "\n## Themes\n\n| Theme | Records | Share |\n|---|---:|---:|\n";
+  const auto share = [&](std::size_t records) { return escape(percentage(records, counts.base())); };
+  for (const Theme& theme : analysis.themes) {
+    page += fmt::format("| {} | {} | {} |\n", escape(theme.name), with_commas(theme.size), share(theme.size));
+  }
+  if (counts.unplaced > 0)
+    page += fmt::format("| *Unplaced* | {} | {} |\n", with_commas(counts.unplaced), share(counts.unplaced));
+  for (const Theme& theme : analysis.themes) {
+    page += fmt::format("\n### {}\n\n{}, {}.", escape(theme.name), counted(theme.size, "record"), share(theme.size));
+    for (const std::string& keyword : theme.keywords) {
+      page += (&keyword == theme.keywords.data() ? " Keywords: " : ", ") + escape(keyword);
+    }
+    page += "\n\n" + list_quotes(theme.summary, corpus);
+  }
+  return page;
+}
+
+}  // namespace conspect

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "conspect/analysis.h"
+
+namespace conspect {
+
+/// Takes a file's content, piece by piece.
+using Sink = std::function<void(std::string_view)>;
+
+/// documents.csv: UTF-8 with a byte order mark, which Excel needs.
+void write_documents(const Analysis& analysis, const Sink& sink);
+
+/// summary.md.
+std::string render_markdown(const Analysis& analysis);
+
+/// report.html: one page that makes no request, with no column but the text, the id and those that the user named.
+std::string render_html(const Analysis& analysis);
+
+/// "24%", with a decimal below 10%, and "<0.1%" below that.
+std::string percentage(std::size_t part, std::size_t whole);
+
+/// "96 set aside: 90 blank, 6 don't know".
+std::string describe_set_aside(const Counts& counts);
+
+}  // namespace conspect

@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "conspect/error.h"
+#include "store/project.h"
+#include "store/sqlite.h"
+
+namespace conspect {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+template <typename Item>
+std::vector<Item> json_list(std::string_view text) {
+  return nlohmann::json::parse(text).get<std::vector<Item>>();
+}
+
+/// The value of an enumeration that has this name.
+template <typename Enumeration>
+Enumeration named(std::string_view name) {
+  for (int value = 0;; ++value) {  // name_of throws past the last
+    if (name_of(static_cast<Enumeration>(value)) == name) return static_cast<Enumeration>(value);
+  }
+}
+
+void read_facts(Database& database, Corpus& corpus, Method& method) {
+  for (Query fact(database, "SELECT name, value FROM facts"); fact.next();) {
+    const std::string_view name = fact.bytes(0);
+    if (name == "input") corpus.name = fact.bytes(1);
+    if (name == "model") method.model = fact.bytes(1);
+    if (name == "model_revision") method.model_revision = fact.bytes(1);
+    if (name == "languages") method.languages = json_list<std::string>(fact.bytes(1));
+    if (name == "student") method.used_student = fact.integer(1) != 0;
+    if (name == "seed") method.seed = fact.integer(1);
+  }
+}
+
+void read_columns(Database& database, Corpus& corpus) {
+  for (Query column(database, "SELECT name FROM columns ORDER BY position"); column.next();) {
+    corpus.table.add_column(std::string(column.bytes(0)));
+  }
+  for (Query role(database, "SELECT role, position FROM roles JOIN columns USING (position) ORDER BY roles.rowid");
+       role.next();) {
+    const std::string_view name = role.bytes(0);
+    if (name == "text") corpus.text_columns.push_back(role.integer(1));
+    if (name == "compare") corpus.compare_columns.push_back(role.integer(1));
+    if (name == "id") corpus.id_column = role.integer(1);
+    if (name == "date") corpus.date_column = role.integer(1);
+    if (name == "group") corpus.group_column = role.integer(1);
+  }
+}
+
+void read_records(Database& database, Corpus& corpus, std::vector<Placement>& placements) {
+  for (Query row(database, "SELECT id, key, date, status, theme, fit, cells FROM records ORDER BY record");
+       row.next();) {
+    corpus.ids.emplace_back(row.bytes(0));
+    corpus.keys.push_back(row.integer(1));
+    if (corpus.date_column) corpus.dates.push_back(row.is_null(2) ? std::nullopt : std::optional(row.integer(2)));
+    placements.push_back(
+        {named<Status>(row.bytes(3)), static_cast<std::uint32_t>(row.integer(4)), static_cast<float>(row.real(5))});
+    const auto cells = json_list<std::string>(row.bytes(6));
+    corpus.table.add_row(std::vector<std::string_view>(cells.begin(), cells.end()));
+  }
+  corpus.compare_numbers.resize(corpus.compare_columns.size());
+  for (Query number(database, "SELECT compared, record, value FROM numbers"); number.next();) {
+    std::vector<std::optional<double>>& numbers = corpus.compare_numbers.at(number.integer(0));
+    numbers.resize(corpus.size());
+    numbers.at(number.integer(1)) = number.real(2);
+  }
+}
+
+void read_themes(Database& database, Analysis& analysis) {
+  for (Query row(database, "SELECT id, level, parent, name, keywords, size FROM themes ORDER BY theme"); row.next();) {
+    analysis.themes.push_back({std::string(row.bytes(0)), named<Level>(row.bytes(1)), std::string(row.bytes(2)),
+                               std::string(row.bytes(3)), json_list<std::string>(row.bytes(4)),
+                               static_cast<std::size_t>(row.integer(5))});
+  }
+  std::map<std::int64_t, std::vector<Source>> sources;
+  for (Query row(database, "SELECT sentence, record, position, start, end FROM sources ORDER BY rowid"); row.next();) {
+    const auto number = [&](int column) { return static_cast<std::uint32_t>(row.integer(column)); };
+    sources[row.integer(0)].push_back({{number(1), number(2)}, number(3), number(4)});
+  }
+  for (Query row(database, "SELECT sentence, theme, text, kind, similar FROM sentences ORDER BY sentence");
+       row.next();) {
+    Summary& summary = row.is_null(1) ? analysis.summary : analysis.themes.at(row.integer(1)).summary;
+    summary.push_back({std::string(row.bytes(2)), named<SentenceKind>(row.bytes(3)), sources.at(row.integer(0)),
+                       json_list<std::uint32_t>(row.bytes(4))});
+  }
+}
+
+/// Opens a project for `read`, and turns any failure into a refusal.
+template <typename Read>
+auto with_project(const fs::path& file, Read read) {
+  try {
+    Database database(file, Database::Access::kRead, "it");
+    Query header(database, "SELECT * FROM pragma_application_id, pragma_user_version");
+    if (!header.next() || header.integer(0) != kApplicationId) throw Error("it has no mark of Conspect's");
+    if (header.integer(1) > kDatabaseFormat) {
+      throw InputError(fmt::format("{} has format {}, and this Conspect reads up to {}; upgrade it", file.string(),
+                                   header.integer(1), kDatabaseFormat));
+    }
+    return read(database);
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{} is damaged or is no Conspect project ({}); move it away, or name another folder",
+                                 file.string(), error.what()));
+  }
+}
+
+}  // namespace
+
+Analysis read_analysis(const fs::path& file) {
+  return with_project(file, [](Database& database) {
+    Corpus corpus;
+    Analysis analysis;
+    read_facts(database, corpus, analysis.method);
+    read_columns(database, corpus);
+    read_records(database, corpus, analysis.placements);
+    read_themes(database, analysis);
+    analysis.corpus = std::make_shared<const Corpus>(std::move(corpus));
+    return analysis;
+  });
+}
+
+FileHashes read_file_hashes(const fs::path& file) {
+  return with_project(file, [](Database& database) {
+    FileHashes hashes;
+    for (Query row(database, "SELECT name, hash FROM files"); row.next();) hashes.emplace(row.bytes(0), row.integer(1));
+    return hashes;
+  });
+}
+
+}  // namespace conspect

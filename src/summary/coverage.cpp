@@ -1,0 +1,251 @@
+#include "summary/coverage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+#include <utility>
+
+#include "base/indices.h"
+#include "base/vector_math.h"
+#include "summary/background.h"
+#include "summary/candidates.h"
+
+namespace conspect {
+
+namespace {
+
+constexpr float kLengthPower = 0.8F;
+// Any quote costs the reader something, so that a list of single words does not win.
+constexpr float kQuoteOverhead = 5.0F;
+constexpr float kWordsPerQuote = 9;
+constexpr float kCentralityPower = 1.0F;
+constexpr float kBackgroundShare = 0.8F;
+constexpr float kRepeatCloseness = 0.72F;
+// A summary stops short of its budget rather than take what is worth less than this share of its first quote.
+constexpr float kLeastWorth = 0.06F;
+constexpr float kLeastQuality = 0.2F;
+// An opinion is kept if this many texts hold it, and this share of all that take a side on the subject.
+constexpr float kFewestOpponents = 3;
+constexpr float kOpposingShare = 0.25F;
+constexpr float kSameSubject = 0.45F;
+// With a student, this many times the budget is shortlisted for the precise encoder.
+constexpr float kShortlistFactor = 6.0F;
+// A shortlist needs other ways to say the same, so what it has said keeps this much of its weight.
+constexpr float kShortlistRecall = 0.4F;
+
+/// The direction that the group's texts share, and the background, if there is one, does not.
+std::vector<float> find_centre(const Pool& pool) {
+  const Material& material = pool.material;
+  std::vector<float> sentences_of(pool.members.size());
+  for (const Statement& sentence : pool.sentences) ++sentences_of[sentence.member];
+  std::vector<float> centre(pool.vectors.columns());
+  float total = 0;
+  for (std::size_t row = 0; row < pool.sentences.size(); ++row) {
+    const Statement& sentence = pool.sentences[row];
+    const std::uint32_t text = sentence.passage.text;
+    if (material.background == nullptr || text >= material.vectors->rows()) {
+      add_scaled(centre, pool.vectors.row(row), pool.weight(sentence) / sentences_of[sentence.member]);
+    } else if (row == 0 || pool.sentences[row - 1].member != sentence.member) {
+      add_scaled(centre, material.vectors->read(text, text + 1).row(0), pool.weight(sentence));
+      total += pool.weight(sentence);
+    }
+  }
+  if (total > 0) add_scaled(centre, material.background->mean, -total * kBackgroundShare);
+  normalize(centre);
+  return centre;
+}
+
+/// One greedy pass over candidates, each with its vector.
+class Selection {
+ public:
+  Selection(const Pool& pool, const Candidates& candidates, const Matrix& vectors, std::span<const float> centre)
+      : pool_(pool),
+        all_(candidates.all),
+        vectors_(vectors),
+        unsaid_(candidates.concept_weights),
+        merits_(all_.size()) {
+    std::vector<float> cosines(all_.size());
+    dot_each(vectors, centre, cosines);
+    // Measured from the least central, so that every encoder's cosines span the same range.
+    const float floor = std::min(pool.material.encoders.unrelated_cosine, std::ranges::min(cosines));
+    const float range = std::max(std::ranges::max(cosines) - floor, 1e-3F);
+    for (std::size_t index = 0; index < all_.size(); ++index) {
+      const float centrality = std::max((cosines[index] - floor) / range, 0.02F);
+      merits_[index] = std::max(all_[index].quality, 1e-3F) * std::pow(centrality, kCentralityPower) /
+                       std::pow(static_cast<float>(all_[index].length) + kQuoteOverhead, kLengthPower);
+    }
+  }
+
+  /// The final choice.
+  std::vector<std::uint32_t> fill(std::size_t words) {
+    std::vector<std::uint32_t> chosen;
+    float first_worth = 0;
+    const float most_quotes = std::max(3.0F, static_cast<float>(words) / kWordsPerQuote);
+    for (std::vector<char> wanted; const auto best = best_of(words, wanted);) {
+      if (static_cast<float>(chosen.size() + 1) > most_quotes && wanted.empty()) break;
+      const Candidate& candidate = all_[*best];
+      const bool is_padding = worth(*best) < kLeastWorth * first_worth || candidate.quality < kLeastQuality;
+      if (!chosen.empty() && wanted.empty() && is_padding) {
+        merits_[*best] = 0;
+        if (candidate.quality >= kLeastQuality) break;
+        continue;
+      }
+      if (!fits_as_quoted(*best, words)) continue;
+      first_worth = std::max(first_worth, worth(*best));
+      words -= quoted_words(pool_, candidate.statement);
+      take(*best, kRepeatCloseness);
+      wanted = wanted.empty() ? opponents(*best, chosen) : std::vector<char>();
+      if (!best_of(words, wanted)) wanted.clear();
+      chosen.push_back(*best);
+    }
+    return chosen;
+  }
+
+  /// Candidates for a closer look: the best alone, the best together, and their opponents.
+  std::vector<std::uint32_t> shortlist(std::size_t words) {
+    std::vector<float> worths;
+    for (std::size_t index = 0; index < all_.size(); ++index) worths.push_back(worth(index));
+    const std::size_t size = std::lround(kShortlistFactor * (2 + static_cast<double>(words) / 20));
+    std::vector<std::uint32_t> listed = best_first(worths, size / 3);
+    std::vector<std::uint32_t> chosen;
+    while (listed.size() < size) {
+      const auto best = best_of(words, {});
+      if (!best) break;
+      if (const std::vector<char> wanted = opponents(*best, chosen); !wanted.empty()) {
+        if (const auto answer = best_of(words, wanted)) listed.push_back(*answer);
+      }
+      take(*best, 0.95F, kShortlistRecall);
+      listed.push_back(*best);
+      chosen.push_back(*best);
+    }
+    sort_unique(listed);
+    return listed;
+  }
+
+ private:
+  float worth(std::size_t index) const {
+    float gain = 0.01F;
+    for (const std::uint32_t held : all_[index].concepts) gain += unsaid_[held];
+    return gain * merits_[index];
+  }
+
+  /// Among the `wanted`, if any are.
+  std::optional<std::uint32_t> best_of(std::size_t words, const std::vector<char>& wanted) const {
+    check_cancelled(pool_.material.monitor);
+    std::optional<std::uint32_t> best;
+    float best_worth = 0;
+    for (std::uint32_t index = 0; index < all_.size(); ++index) {
+      if (merits_[index] == 0 || all_[index].length > words || (!wanted.empty() && wanted[index] == 0)) continue;
+      if (const float own = worth(index); own > best_worth) {
+        best = index;
+        best_worth = own;
+      }
+    }
+    return best;
+  }
+
+  /// Links and markup inside a quote make it longer and worse than it seemed, which is found out only now.
+  bool fits_as_quoted(std::uint32_t index, std::size_t words) {
+    const Statement& statement = all_[index].statement;
+    if (quoted_words(pool_, statement) > words) {
+      merits_[index] = 0;
+      return false;
+    }
+    if (raw_span(pool_, statement).size() <= statement.passage.span.size() + 2 || !marked_down_.insert(index).second)
+      return true;
+    merits_[index] *= 0.4F;
+    return false;
+  }
+
+  float closeness(std::span<const float> a, std::span<const float> b) const {
+    return pool_.material.encoders.closeness(dot(a, b));
+  }
+
+  /// Marks its concepts as said, but for the share `kept`, and rules out what would repeat it.
+  void take(std::uint32_t taken, float repeat_closeness, float kept = 0) {
+    const Statement& said = all_[taken].statement;
+    for (const std::uint32_t held : all_[taken].concepts) unsaid_[held] *= kept;
+    for (std::size_t index = 0; index < all_.size(); ++index) {
+      const Stance& stance = all_[index].statement.stance;
+      const bool repeats = closeness(vectors_.row(index), vectors_.row(taken)) > repeat_closeness ||
+                           (kept == 0 && share_of_terms(stance, said.stance) > 0.75F);
+      if (all_[index].row == all_[taken].row || pool_.text(all_[index].statement) == pool_.text(said) ||
+          (repeats && !opposes(stance, said.stance))) {
+        merits_[index] = 0;
+      }
+    }
+  }
+
+  /// Stricter than `contradict`, as a mistake here costs a place in the summary.
+  static bool opposes(const Stance& a, const Stance& b) {
+    if (a.tone() * b.tone() < 0) return true;
+    return a.tone() * b.tone() == 0 && contradict(a, b) && share_of_terms(a, b) > 0.5F && share_of_terms(b, a) > 0.5F;
+  }
+
+  /// Marks the candidates that oppose one, if many texts do and nothing chosen does; else it is empty.
+  std::vector<char> opponents(std::uint32_t index, std::span<const std::uint32_t> chosen) const {
+    const Stance& stance = all_[index].statement.stance;
+    const auto is_near = [&](std::uint32_t row) {
+      return closeness(pool_.vectors.row(row), pool_.vectors.row(all_[index].row)) > kSameSubject;
+    };
+    const auto answers = [&](std::uint32_t other) {
+      return opposes(all_[other].statement.stance, stance) && is_near(all_[other].row);
+    };
+    if (std::ranges::any_of(chosen, answers)) return {};
+    float against = 0;
+    float with = 0;
+    for (std::uint32_t row = 0, last_against = UINT32_MAX, last_with = UINT32_MAX; row < pool_.sentences.size();
+         ++row) {
+      const Statement& sentence = pool_.sentences[row];
+      if (!is_near(row)) continue;
+      if (opposes(sentence.stance, stance)) {
+        if (std::exchange(last_against, sentence.member) != sentence.member) against += pool_.weight(sentence);
+      } else if (sentence.stance.tone() == stance.tone() &&
+                 std::exchange(last_with, sentence.member) != sentence.member) {
+        with += pool_.weight(sentence);
+      }
+    }
+    if (against < kFewestOpponents || against < kOpposingShare * (against + with)) return {};
+    std::vector<char> wanted(all_.size());
+    for (std::uint32_t other = 0; other < all_.size(); ++other) {
+      wanted[other] = static_cast<char>(all_[other].quality >= kLeastQuality && answers(other));
+    }
+    return wanted;
+  }
+
+  const Pool& pool_;
+  const std::vector<Candidate>& all_;
+  const Matrix& vectors_;
+  std::vector<float> unsaid_;
+  /// What a candidate's gain is multiplied by; 0 once it is ruled out.
+  std::vector<float> merits_;
+  std::unordered_set<std::uint32_t> marked_down_;
+};
+
+}  // namespace
+
+std::vector<Statement> CoverageSummarizer::choose(const Pool& pool, std::size_t words) const {
+  Candidates candidates(pool, words);
+  if (candidates.all.empty()) return {};
+  const std::vector<float> centre = find_centre(pool);
+  std::vector<std::uint32_t> rows;
+  for (const Candidate& candidate : candidates.all) rows.push_back(candidate.row);
+  Matrix vectors = select_rows(pool.vectors, rows);
+  if (pool.material.encoders.has_student()) {
+    std::vector<Candidate> finalists;
+    std::vector<std::string_view> texts;
+    for (const std::uint32_t index : Selection(pool, candidates, vectors, centre).shortlist(words)) {
+      finalists.push_back(candidates.all[index]);
+      texts.push_back(pool.text(finalists.back().statement));
+    }
+    candidates.all = std::move(finalists);
+    vectors = encode_units(*pool.material.encoders.precise, texts, pool.material.monitor);
+  }
+  std::vector<Statement> quotes;
+  for (const std::uint32_t index : Selection(pool, candidates, vectors, centre).fill(words)) {
+    quotes.push_back(candidates.all[index].statement);
+  }
+  return quotes;
+}
+
+}  // namespace conspect

@@ -1,0 +1,104 @@
+#include "summary/summaries.h"
+
+#include <algorithm>
+
+#include "base/indices.h"
+#include "base/parallel.h"
+#include "base/vector_math.h"
+#include "summary/agreement.h"
+
+namespace conspect {
+
+namespace {
+
+constexpr float kRepeatCloseness = 0.75F;
+// Groups at work together; each holds its matches until all are done.
+constexpr std::size_t kGroupsAtOnce = 256;
+
+Digest cite(const Agreement& agreement, const Texts& texts, std::span<const Member> members, bool keep_order) {
+  const std::vector<std::vector<std::uint32_t>> agreeing = agreement.conclude();
+  std::vector<std::size_t> support(agreeing.size());
+  for (std::size_t quote = 0; quote < agreeing.size() && !keep_order; ++quote) {
+    for (const std::uint32_t member : agreeing[quote]) support[quote] += members[member].weight;
+  }
+  const std::vector<std::uint32_t> order = best_first(support);
+  Digest digest{.vectors = select_rows(agreement.vectors(), order)};
+  for (const Member& member : members) digest.size += member.weight;
+  for (const std::uint32_t index : order) {
+    const Statement& quote = agreement.quotes()[index];
+    const std::uint32_t record = members[quote.member].record;
+    const Span span = texts.to_raw(record, quote.passage.span);
+    Sentence sentence{.text = std::string(span.in(texts.raw(record))),
+                      .sources = {{texts.field_of(record), span.begin, span.end}}};
+    for (const std::uint32_t member : agreeing[index]) sentence.similar.push_back(members[member].record);
+    digest.summary.push_back(std::move(sentence));
+    digest.stances.push_back(quote.stance);
+  }
+  return digest;
+}
+
+}  // namespace
+
+std::vector<Digest> summarize_groups(const Material& material, const Summarizer& summarizer,
+                                     std::span<const std::vector<Member>> groups, std::size_t words) {
+  // Choosing quotes takes about as long as searching this many texts for agreement.
+  constexpr double kChoosingCost = 5000;
+  double work = 0;
+  for (const std::vector<Member>& members : groups) work += kChoosingCost + static_cast<double>(members.size());
+  Task task(material.monitor, "Summarizing", work);
+  std::vector<Digest> digests(groups.size());
+  for (std::size_t first = 0; first < groups.size(); first += kGroupsAtOnce) {
+    std::vector<std::unique_ptr<Agreement>> agreements(std::min(kGroupsAtOnce, groups.size() - first));
+    parallel_for(agreements.size(), [&](std::size_t index) {
+      const Pool pool(material, groups[first + index], summarizer.most_sentences());
+      agreements[index] = std::make_unique<Agreement>(pool, summarizer.choose(pool, words));
+      task.advance(kChoosingCost);
+    });
+    for (const std::unique_ptr<Agreement>& agreement : agreements) agreement->search_rest(task);
+    parallel_for(agreements.size(), [&](std::size_t index) {
+      digests[first + index] =
+          cite(*agreements[index], material.texts, groups[first + index], summarizer.orders_quotes());
+    });
+  }
+  return digests;
+}
+
+Summary summarize_whole(std::span<const Digest> digests, const Encoders& encoders, std::size_t words) {
+  struct Seat {
+    std::size_t group, rank;
+  };
+  std::vector<Seat> taken;
+  std::vector<std::size_t> seats(digests.size());
+  std::vector<std::size_t> next_rank(digests.size());
+  std::vector<double> claims;
+  for (const Digest& digest : digests) claims.push_back(static_cast<double>(digest.size));
+  const auto repeats = [&](const Seat& seat) {
+    return std::ranges::any_of(taken, [&](const Seat& other) {
+      const float cosine =
+          dot(digests[seat.group].vectors.row(seat.rank), digests[other.group].vectors.row(other.rank));
+      return encoders.closeness(cosine) > kRepeatCloseness &&
+             !contradict(digests[seat.group].stances[seat.rank], digests[other.group].stances[other.rank]);
+    });
+  };
+  // Once a large group's quote does not fit, only groups of a like size may fill the room that is left.
+  for (double least_claim = 0; !claims.empty() && std::ranges::max(claims) > least_claim;) {
+    const std::size_t group = best_index(claims);
+    const Seat seat{group, next_rank[group]++};
+    if (seat.rank == digests[group].summary.size()) {
+      claims[group] = 0;
+      continue;
+    }
+    const std::size_t length = count_words(digests[group].summary[seat.rank].text);
+    if (length > words) least_claim = taken.empty() ? 0 : std::max(least_claim, claims[group] / 2);
+    if (length > words || repeats(seat)) continue;
+    words -= length;
+    taken.push_back(seat);
+    claims[group] = static_cast<double>(digests[group].size) / static_cast<double>(2 * ++seats[group] + 1);
+  }
+  std::ranges::stable_sort(taken, {}, &Seat::group);
+  Summary summary;
+  for (const Seat& seat : taken) summary.push_back(digests[seat.group].summary[seat.rank]);
+  return summary;
+}
+
+}  // namespace conspect

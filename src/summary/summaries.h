@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "conspect/analysis.h"
+#include "summary/summarizer.h"
+
+namespace conspect {
+
+/// A group's summary, with what it takes to compare its sentences with those of others.
+struct Digest {
+  Summary summary;
+  std::vector<Stance> stances;
+  Matrix vectors;
+  /// The records in the group.
+  std::size_t size = 0;
+};
+
+/// Summarizes each group in at most `words`, and finds the texts that agree with each quote. No group may be empty.
+std::vector<Digest> summarize_groups(const Material& material, const Summarizer& summarizer,
+                                     std::span<const std::vector<Member>> groups, std::size_t words);
+
+/// A summary of the whole from the groups' own. Each gets quotes in proportion to its size, by Sainte-Laguë's method.
+Summary summarize_whole(std::span<const Digest> digests, const Encoders& encoders, std::size_t words);
+
+}  // namespace conspect

@@ -1,0 +1,116 @@
+#include "themes/fit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/decompositions.h"
+#include "base/indices.h"
+#include "base/parallel.h"
+#include "base/task.h"
+#include "base/vector_math.h"
+#include "conspect/error.h"
+#include "metrics/silhouette.h"
+#include "text/unicode.h"
+
+namespace conspect {
+
+namespace {
+
+// The share of a round covariance that is mixed into the measured one.
+constexpr float kShrinkage = 0.3F;
+// A text is unplaced below this share of the fit of its theme's median member.
+constexpr float kLeastFit = 0.3F;
+constexpr float kUnreachableCosine = 2;
+
+Matrix without_zero_rows(const Matrix& vectors) {
+  std::vector<std::uint32_t> rows = indices(vectors.rows());
+  std::erase_if(rows, [&](std::uint32_t row) { return dot(vectors.row(row), vectors.row(row)) == 0; });
+  return select_rows(vectors, rows);
+}
+
+/// Fisher's linear discriminant. Unlike the nearest centroid, it discounts what varies inside every theme, and so
+/// redraws the graph's borders faithfully.
+void fit_discriminant(const Matrix& reduced, const Partition& partition, ThemeModel& model) {
+  const std::vector<std::uint32_t> sizes = partition.sizes();
+  Matrix means = group_sums(reduced, partition);
+  for (std::size_t group = 0; group < means.rows(); ++group)
+    scale(means.row(group), 1 / static_cast<float>(sizes[group]));
+  Matrix deviations = reduced;
+  for (std::size_t row = 0; row < reduced.rows(); ++row)
+    add_scaled(deviations.row(row), means.row(partition.group_of[row]), -1);
+  // Few texts measure a covariance badly.
+  const float shrinkage = kShrinkage + 2 * static_cast<float>(reduced.columns()) / static_cast<float>(reduced.rows());
+  Matrix covariance = gram(deviations);
+  scale(covariance.values(), 1 / (static_cast<float>(reduced.rows()) * (1 + shrinkage)));
+  model.weights = transposed(solve_ridge(covariance, transposed(means), shrinkage));
+  for (std::size_t group = 0; group < means.rows(); ++group) {
+    model.biases.push_back(std::log(static_cast<float>(sizes[group])) -
+                           dot(model.weights.row(group), means.row(group)) / 2);
+  }
+}
+
+void fit_thresholds(const Matrix& centred, const Partition& partition, ThemeModel& model) {
+  model.centroids = group_sums(centred, partition);
+  normalize_rows(model.centroids);
+  for (const std::vector<std::uint32_t>& members : partition.members()) {
+    std::vector<float> fits;
+    for (const std::uint32_t row : members)
+      fits.push_back(dot(centred.row(row), model.centroids.row(model.thresholds.size())));
+    model.thresholds.push_back(kLeastFit * quantile(fits, 0.5));
+  }
+}
+
+/// Unrelated texts find each other in the graph, for want of anything closer. Such a group is small, and unlike
+/// the others its members are hardly more like each other than like the rest; nothing is placed there.
+void close_leftovers(const Matrix& vectors, const Partition& partition, ThemeModel& model) {
+  const std::vector<std::uint32_t> sizes = partition.sizes();
+  const Matrix sums = group_sums(vectors, partition);
+  std::vector<float> total(vectors.columns());
+  for (std::size_t group = 0; group < sums.rows(); ++group) add_scaled(total, sums.row(group));
+  std::vector<float> cohesion;
+  for (std::size_t group = 0; group < sums.rows() && sums.rows() > 1; ++group) {
+    const auto size = static_cast<float>(sizes[group]);
+    const float square = dot(sums.row(group), sums.row(group));
+    const float inside = size > 1 ? (square - size) / (size * (size - 1)) : 1;
+    const float outside = (dot(sums.row(group), total) - square) / (size * (static_cast<float>(vectors.rows()) - size));
+    cohesion.push_back((inside - outside) / std::max(1 - outside, 1e-6F));
+  }
+  for (std::size_t group = 0; group < cohesion.size(); ++group) {
+    const bool is_small = sizes[group] * std::size_t{12} < vectors.rows() && sizes[group] < 50;
+    if (is_small && cohesion[group] < 0.3F * quantile(cohesion, 0.5)) model.thresholds[group] = kUnreachableCosine;
+  }
+}
+
+}  // namespace
+
+ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, const Monitor& monitor) {
+  const Matrix sample = without_zero_rows(vectors.read(0, std::min(vectors.rows(), kFitSample)));
+  if (options.groups > sample.rows()) {
+    throw InputError(fmt::format("--themes: there {} only {} to group; ask for fewer themes",
+                                 sample.rows() == 1 ? "is" : "are", counted(sample.rows(), "different text")));
+  }
+  if (sample.rows() == 0) return {};
+  ThemeModel model{.space = Space::fit(sample)};
+  const Matrix centred = model.space.centre(sample);
+  const Matrix reduced = model.space.reduce(centred);
+  const Partition partition = choose_level(reduced, options, monitor);
+  fit_discriminant(reduced, partition, model);
+  fit_thresholds(centred, partition, model);
+  if (options.groups == 0) close_leftovers(sample, partition, model);
+  return model;
+}
+
+std::vector<Place> place_all(const ThemeModel& model, const VectorFile& vectors, const Monitor& monitor) {
+  std::vector<Place> places(vectors.rows());
+  Task task(monitor, "Placing texts", static_cast<double>(vectors.rows()));
+  parallel_blocks(vectors.rows(), 256, [&](std::size_t begin, std::size_t end) {
+    const Matrix block = vectors.read(begin, end);
+    for (std::size_t row = begin; row < end; ++row) places[row] = place(model, block.row(row - begin));
+    task.advance(static_cast<double>(end - begin));
+  });
+  return places;
+}
+
+}  // namespace conspect

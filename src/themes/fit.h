@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/vector_file.h"
+#include "conspect/monitor.h"
+#include "themes/levels.h"
+#include "themes/model.h"
+
+namespace conspect {
+
+/// Learns themes from the first few thousand of these unit vectors, which should be in random order.
+/// Throws `InputError` if `options` ask for more groups than there are vectors.
+ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, const Monitor& monitor);
+
+/// `place` for every vector.
+std::vector<Place> place_all(const ThemeModel& model, const VectorFile& vectors, const Monitor& monitor);
+
+/// How many vectors `fit_themes` learns from.
+inline constexpr std::size_t kFitSample = 24'000;
+
+}  // namespace conspect

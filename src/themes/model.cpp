@@ -1,0 +1,41 @@
+#include "themes/model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/indices.h"
+#include "base/vector_math.h"
+
+namespace conspect {
+
+void ThemeModel::add_niche(std::span<const float> centroid, float threshold) {
+  centroids.add_row(centroid);
+  thresholds.push_back(threshold);
+}
+
+Place place(const ThemeModel& model, std::span<const float> vector) {
+  if (model.themes() == 0 || dot(vector, vector) == 0) return {};
+  std::vector<float> centred(vector.begin(), vector.end());
+  model.space.centre(centred);
+
+  Place found;
+  for (std::size_t niche = model.broad_themes(); niche < model.themes(); ++niche) {
+    const float fit = dot(centred, model.centroids.row(niche));
+    if (fit >= model.thresholds[niche] && fit > found.fit) found = {niche, fit, INFINITY};
+  }
+  if (found.theme) return found;
+
+  std::vector<float> reduced(model.space.projection.rows());
+  std::vector<float> scores(model.broad_themes());
+  model.space.reduce(centred, reduced);
+  dot_each(model.weights, reduced, scores);
+  add_scaled(scores, model.biases);
+  const std::uint32_t best = best_index(scores);
+  const float top = std::exchange(scores[best], -INFINITY);
+  found = {best, dot(centred, model.centroids.row(best)), top - std::ranges::max(scores)};
+  if (found.fit < model.thresholds[best]) found.theme.reset();
+  return found;
+}
+
+}  // namespace conspect

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/matrix.h"
+#include "embed/encoder.h"
+#include "themes/space.h"
+
+namespace conspect {
+
+/// All that it takes to give any text its theme.
+struct ThemeModel {
+  EncoderIdentity encoder;
+  Space space;
+  /// A linear discriminant over the reduced space, with a row for each of the first themes.
+  Matrix weights;
+  std::vector<float> biases;
+  /// By theme: its direction in the centred space, and the least cosine to it that a member has.
+  Matrix centroids;
+  std::vector<float> thresholds;
+
+  std::size_t themes() const { return thresholds.size(); }
+  /// The themes after the discriminant's are niches: each takes whatever passes its threshold.
+  std::size_t broad_themes() const { return biases.size(); }
+  void add_niche(std::span<const float> centroid, float threshold);
+};
+
+struct Place {
+  /// Nothing if the text fits no theme.
+  std::optional<std::uint32_t> theme;
+  /// The cosine to the centroid of its theme, or of the theme that it missed.
+  float fit = 0;
+  /// By how much, in log odds, that theme leads the next.
+  float margin = 0;
+};
+
+/// A unit vector's theme. The result depends on nothing but the model, the vector and the processor.
+Place place(const ThemeModel& model, std::span<const float> vector);
+
+}  // namespace conspect

@@ -1,0 +1,219 @@
+#include "themes/names.h"
+
+#include <fmt/core.h>
+#include <unicode/uchar.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "base/indices.h"
+#include "base/parallel.h"
+#include "base/vector_math.h"
+#include "themes/phrases.h"
+
+namespace conspect {
+
+namespace {
+
+constexpr std::size_t kKeywords = 8;
+constexpr std::size_t kSingleWordFinalists = 8;
+constexpr std::size_t kPhraseFinalists = 28;
+constexpr std::size_t kCentreSample = 1000;
+constexpr std::size_t kExcerptWidth = 40;
+// A name's score is its closeness in meaning to its group, less this much of that to the closest other group, times
+// powers of its fit by words and of its wholeness. One word says less than a phrase.
+constexpr float kRivalWeight = 0.3F;
+constexpr float kFitPower = 0.35F;
+constexpr float kWholenessPower = 0.6F;
+constexpr float kSingleWord = 0.65F;
+
+/// One group's phrases against those of all.
+class Contrast {
+ public:
+  Contrast(std::span<const std::unique_ptr<PhraseCounts>> counts, std::span<const std::vector<Member>> groups)
+      : counts_(counts) {
+    for (const std::vector<Member>& members : groups) sizes_.push_back(static_cast<float>(members.size()));
+    total_ = std::accumulate(sizes_.begin(), sizes_.end(), 0.0F);
+    for (std::size_t group = 0; group < counts.size(); ++group) {
+      for (const auto& [key, share] : counts[group]->shares) holders_[key] += share * sizes_[group];
+    }
+  }
+
+  /// From 0 for a word that is as common elsewhere to 1 for one that only this group has.
+  float exclusiveness(std::size_t group, Term key) const {
+    const float inside = counts_[group]->share_of(key);
+    if (inside == 0) return 0;
+    const float outside = (holders_.at(key) - inside * sizes_[group]) / std::max(total_ - sizes_[group], 1.0F);
+    return std::clamp((inside - outside) / (inside + outside), 0.0F, 1.0F);
+  }
+
+  float salience(std::size_t group, Term key) const {
+    return counts_[group]->share_of(key) * exclusiveness(group, key);
+  }
+
+ private:
+  std::span<const std::unique_ptr<PhraseCounts>> counts_;
+  std::vector<float> sizes_;
+  float total_;
+  std::unordered_map<Term, float> holders_;
+};
+
+/// Whether it reads as a whole phrase, from 0 to 1.
+float wholeness(const Phrase& phrase) {
+  return (0.15F + 0.85F * phrase.closed_after) * (0.3F + 0.7F * phrase.closed_before) * (phrase.is_weak ? 0.3F : 1) *
+         (phrase.needs_more ? 0.3F : 1);
+}
+
+/// How true a phrase is of its group by the words alone, from 0 to 1.
+float word_fit(const Phrase& phrase, std::size_t group, const Contrast& contrast, const PhraseCounts& counts) {
+  float best = 0;
+  float rarest = 1;
+  for (const Term term : phrase.terms) {
+    best = std::max(best, contrast.salience(group, term));
+    rarest = std::min(rarest, counts.share_of(term));
+  }
+  best = std::max(best, contrast.salience(group, phrase.key));
+  return std::pow((best + 0.002F) * rarest * phrase.share, 1.0F / 3);
+}
+
+std::vector<std::string> choose_keywords(std::size_t group, const Contrast& contrast, const PhraseCounts& counts) {
+  std::vector<float> scores;
+  for (const Phrase& phrase : counts.phrases) {
+    const bool is_short = phrase.words <= 2 && phrase.terms.size() == phrase.words;
+    const float lift = phrase.words == 2 ? 1.7F * wholeness(phrase) : 1;
+    const float exclusiveness = contrast.exclusiveness(group, phrase.key);
+    scores.push_back(is_short && !phrase.is_weak ? phrase.share * exclusiveness * exclusiveness * lift : 0);
+  }
+  std::vector<std::string> keywords;
+  std::set<Term> used;
+  for (const std::uint32_t index : best_first(scores, 10 * kKeywords)) {
+    const Phrase& phrase = counts.phrases[index];
+    if (keywords.size() == kKeywords || scores[index] == 0) break;
+    if (std::ranges::any_of(phrase.terms, [&](Term term) { return used.contains(term); })) continue;
+    used.insert(phrase.terms.begin(), phrase.terms.end());
+    keywords.push_back(printable(phrase.text));
+  }
+  return keywords;
+}
+
+struct Finalist {
+  std::size_t group;
+  const Phrase* phrase;
+  float score;
+};
+
+void add_finalists(std::size_t group, const Contrast& contrast, const PhraseCounts& counts,
+                   std::vector<Finalist>& finalists) {
+  for (const bool single : {true, false}) {
+    std::vector<float> fits;
+    for (const Phrase& phrase : counts.phrases) {
+      fits.push_back((phrase.words == 1) == single ? word_fit(phrase, group, contrast, counts) * wholeness(phrase) : 0);
+    }
+    for (const std::uint32_t index : best_first(fits, single ? kSingleWordFinalists : kPhraseFinalists)) {
+      if (fits[index] > 0)
+        finalists.push_back({group, &counts.phrases[index], word_fit(counts.phrases[index], group, contrast, counts)});
+    }
+  }
+}
+
+/// A row per group: the direction that sets it apart.
+Matrix find_centres(std::span<const std::vector<Member>> groups, const VectorFile& vectors, std::vector<float>& mean) {
+  Matrix centres(groups.size(), vectors.columns());
+  parallel_for(groups.size(), [&](std::size_t group) {
+    const auto sample = std::span(groups[group]).first(std::min(groups[group].size(), kCentreSample));
+    for (const Member& member : sample) {
+      add_scaled(centres.row(group), vectors.read(member.text, member.text + 1).row(0),
+                 1 / static_cast<float>(sample.size()));
+    }
+  });
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    add_scaled(mean, centres.row(group), 1 / (static_cast<float>(groups.size()) + 1));
+  }
+  for (std::size_t group = 0; group < groups.size(); ++group) add_scaled(centres.row(group), mean, -1);
+  normalize_rows(centres);
+  return centres;
+}
+
+/// Turns each finalist's fit by words into its whole score.
+void weigh_meaning(std::vector<Finalist>& finalists, std::span<const std::vector<Member>> groups,
+                   const Encoders& encoders, const VectorFile& vectors, const Monitor& monitor) {
+  std::vector<float> mean(vectors.columns());
+  const Matrix centres = find_centres(groups, vectors, mean);
+  std::vector<std::string_view> spellings;
+  for (const Finalist& finalist : finalists) spellings.push_back(finalist.phrase->text);
+  Matrix meanings = encode_units(*encoders.precise, spellings, monitor);
+  parallel_for(finalists.size(), [&](std::size_t index) {
+    Finalist& finalist = finalists[index];
+    const Phrase& phrase = *finalist.phrase;
+    add_scaled(meanings.row(index), mean, -1);
+    normalize(meanings.row(index));
+    std::vector<float> cosines(groups.size());
+    dot_each(centres, meanings.row(index), cosines);
+    const float own = std::exchange(cosines[finalist.group], 0);
+    const float rival = std::ranges::max(cosines);
+    const float meaning = std::max(own - kRivalWeight * rival - std::max(rival - own, 0.0F), 0.01F);
+    const float length = phrase.terms.size() == 1 ? kSingleWord : phrase.words == 5 ? 0.9F : 1;
+    const float evidence = phrase.holders == 1 ? 0.6F : phrase.holders == 2 ? 0.85F : 1;
+    finalist.score = meaning * std::pow(finalist.score, kFitPower) * std::pow(wholeness(phrase), kWholenessPower) *
+                     length * evidence;
+  });
+}
+
+/// With a capital, unless the first word has a casing of its own, as "iPhone" has.
+std::string as_title(std::string_view phrase) {
+  const std::string line = printable(phrase);
+  const std::string_view first_word = std::string_view(line).substr(0, line.find(' '));
+  if (line.empty() || count_characters(first_word, is_upper) > 0) return line;
+  std::size_t at = 0;
+  std::string title;
+  append_character(title, u_totitle(static_cast<UChar32>(next_character(line, at))));
+  return title + line.substr(at);
+}
+
+}  // namespace
+
+std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<Member>> groups,
+                               const Encoders& encoders, const VectorFile& vectors, std::string_view reserved,
+                               const Monitor& monitor) {
+  Task task(monitor, "Naming themes", 2.0 * static_cast<double>(groups.size()));
+  std::vector<std::unique_ptr<PhraseCounts>> counts(groups.size());
+  parallel_for(groups.size(), [&](std::size_t group) {
+    counts[group] = std::make_unique<PhraseCounts>(texts, groups[group], monitor);
+    task.advance();
+  });
+  const Contrast contrast(counts, groups);
+  std::vector<Label> labels(groups.size());
+  std::vector<Finalist> finalists;
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    labels[group].keywords = choose_keywords(group, contrast, *counts[group]);
+    add_finalists(group, contrast, *counts[group], finalists);
+  }
+  weigh_meaning(finalists, groups, encoders, vectors, monitor);
+
+  std::ranges::stable_sort(finalists, std::greater(), &Finalist::score);
+  std::set<std::vector<Term>> taken_words;
+  std::set<std::string> taken_names{fold(reserved)};
+  for (const Finalist& finalist : finalists) {
+    std::string& name = labels[finalist.group].name;
+    if (!name.empty() || taken_words.contains(finalist.phrase->terms)) continue;
+    if (!taken_names.insert(fold(as_title(finalist.phrase->text))).second) continue;
+    taken_words.insert(finalist.phrase->terms);
+    name = as_title(finalist.phrase->text);
+  }
+  // Texts of nothing but stop words or emoji stand for themselves.
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    if (!labels[group].name.empty()) continue;
+    const std::string_view commonest = texts[std::ranges::max(groups[group], {}, &Member::weight).text];
+    const std::string excerpt = shorten(as_title(commonest), kExcerptWidth);
+    labels[group].name = excerpt;
+    for (int twin = 2; !taken_names.insert(fold(labels[group].name)).second; ++twin) {
+      labels[group].name = fmt::format("{} ({})", excerpt, twin);
+    }
+  }
+  return labels;
+}
+
+}  // namespace conspect

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "embed/encoders.h"
+#include "text/texts.h"
+
+namespace conspect {
+
+struct Label {
+  std::string name;
+  std::vector<std::string> keywords;
+};
+
+/// Names each group by a phrase from its texts that is widespread there, rare elsewhere and close to the group's
+/// meaning. No two names have the same words, and none equals `reserved`. `vectors` are the texts', from `encoders`.
+std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<Member>> groups,
+                               const Encoders& encoders, const VectorFile& vectors, std::string_view reserved,
+                               const Monitor& monitor);
+
+}  // namespace conspect

@@ -1,0 +1,165 @@
+#include "themes/niches.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "base/indices.h"
+#include "base/task.h"
+#include "base/vector_math.h"
+#include "conspect/error.h"
+#include "graph/leiden.h"
+#include "graph/neighbours.h"
+#include "metrics/silhouette.h"
+#include "themes/fit.h"
+
+namespace conspect {
+
+namespace {
+
+// The share of texts, those that fit worst, among which niches are looked for.
+constexpr double kWorstShare = 0.25;
+constexpr std::size_t kProbeTexts = 32'000;
+constexpr std::size_t kNeighbours = 10;
+constexpr double kResolution = 12;
+constexpr std::size_t kSmallestNiche = 12;
+constexpr std::size_t kMostNiches = 30;
+// A niche keeps this share of its members' links to itself, and they fit it this much better than their themes.
+constexpr double kLeastEnclosure = 0.8;
+constexpr float kLeastGain = 0.25F;
+constexpr float kMostNicheCosine = 0.6F;
+// What counts as the same remark as a much repeated one.
+constexpr float kSameRemark = 0.8F;
+constexpr float kSameVector = 0.99999F;
+
+/// By theme: the fit of its median member.
+std::vector<float> median_fits(const ThemeModel& model, std::span<const Place> places) {
+  std::vector<std::vector<float>> fits(model.themes());
+  for (const Place& found : places) {
+    if (found.theme) fits[*found.theme].push_back(found.fit);
+  }
+  std::vector<float> medians;
+  for (const std::vector<float>& own : fits) medians.push_back(own.empty() ? 0 : quantile(own, 0.5));
+  return medians;
+}
+
+/// The graph counts a text once, so by itself a repeated one is a stray, or swamps a theme that it hardly fits.
+void add_repeated_texts(ThemeModel& model, const Texts& texts, const VectorFile& vectors,
+                        std::span<const Place> places) {
+  const std::vector<float> medians = median_fits(model, places);
+  std::vector<std::size_t> sizes(model.themes());
+  for (std::size_t text = 0; text < places.size(); ++text) {
+    if (const auto theme = places[text].theme) sizes[*theme] += texts.member(text).weight;
+  }
+  const std::size_t least = std::max<std::size_t>(5, texts.corpus().size() / 200);
+  for (std::uint32_t text = 0; text < places.size(); ++text) {
+    const std::size_t weight = texts.member(text).weight;
+    if (weight < least) continue;
+    const Matrix vector = vectors.read(text, text + 1);
+    const Place now = place(model, vector.row(0));
+    const bool swamps = now.theme && *now.theme < model.broad_themes() && 2 * weight > sizes[*now.theme] &&
+                        now.fit < 0.8F * medians[*now.theme];
+    if ((swamps || !now.theme) && dot(vector.row(0), vector.row(0)) > 0) {
+      model.add_niche(model.space.centre(vector).row(0), kSameRemark);
+    }
+  }
+}
+
+/// The first of the texts that fit worst.
+std::vector<std::uint32_t> choose_probe(std::span<const Place> places) {
+  std::vector<float> fits;
+  for (const Place& found : places) fits.push_back(found.fit);
+  const float limit = quantile(fits, kWorstShare);
+  std::vector<std::uint32_t> probe;
+  for (std::uint32_t text = 0; text < places.size() && probe.size() < kProbeTexts; ++text) {
+    if (fits[text] <= limit && fits[text] != 0) probe.push_back(text);
+  }
+  return probe;
+}
+
+double enclosure(const Graph& graph, const Partition& partition, std::span<const std::uint32_t> members) {
+  double inside = 0;
+  double all = 0;
+  for (const std::uint32_t node : members) {
+    for (const Graph::Link& link : graph.links(node)) {
+      all += link.weight;
+      if (partition.group_of[link.node] == partition.group_of[node]) inside += link.weight;
+    }
+  }
+  return all > 0 ? inside / all : 0;
+}
+
+void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span<const Place> places,
+                         std::uint64_t seed, const Monitor& monitor) {
+  Task task(monitor, "Looking for small themes", 2);
+  const std::vector<std::uint32_t> probe = choose_probe(places);
+  if (probe.size() < kSmallestNiche) return;
+  const Matrix probed = vectors.read(probe);
+  // The model's own directions were chosen without these subjects.
+  const Space space = Space::fit(probed);
+  const Graph graph =
+      neighbour_graph(nearest_neighbours(space.reduce(space.centre(probed)), kNeighbours, monitor), kNeighbours);
+  task.advance();
+  const Partition partition = leiden(graph, {.resolution = kResolution, .seed = seed});
+  const Matrix centred = model.space.centre(probed);
+  Matrix centroids = group_sums(centred, partition);
+  normalize_rows(centroids);
+
+  std::vector<double> merits;
+  std::vector<float> thresholds;
+  for (const std::vector<std::uint32_t>& members : partition.members()) {
+    std::vector<float> fits;
+    std::vector<float> gains;
+    for (const std::uint32_t row : members) {
+      fits.push_back(dot(centred.row(row), centroids.row(merits.size())));
+      gains.push_back(fits.back() - places[probe[row]].fit);
+    }
+    const double enclosed = enclosure(graph, partition, members);
+    const bool is_niche =
+        members.size() >= kSmallestNiche && enclosed >= kLeastEnclosure && quantile(gains, 0.5) >= kLeastGain;
+    merits.push_back(is_niche ? enclosed * enclosed * quantile(gains, 0.5) : 0);
+    thresholds.push_back(std::max(0.35F, 0.65F * quantile(fits, 0.5)));
+  }
+  for (const std::uint32_t group : best_first(merits, kMostNiches)) {
+    std::vector<float> cosines(model.themes());
+    dot_each(model.centroids, centroids.row(group), cosines);
+    if (merits[group] > 0 && std::ranges::max(cosines) < kMostNicheCosine)
+      model.add_niche(centroids.row(group), thresholds[group]);
+  }
+}
+
+}  // namespace
+
+bool add_niches(ThemeModel& model, const Texts& texts, const VectorFile& vectors, std::span<const Place> places,
+                std::uint64_t seed, const Monitor& monitor) {
+  const std::size_t before = model.themes();
+  if (before == 0) return false;
+  if (vectors.rows() > kFitSample) add_missed_subjects(model, vectors, places, seed, monitor);
+  add_repeated_texts(model, texts, vectors, places);
+  return model.themes() > before;
+}
+
+bool reach_count(ThemeModel& model, const VectorFile& vectors, std::span<const Place> places, std::size_t wanted) {
+  std::vector<std::vector<std::uint32_t>> members(model.themes());
+  std::vector<float> misfits;
+  for (const Place& found : places) {
+    if (found.theme) members[*found.theme].push_back(misfits.size());
+    misfits.push_back(-found.fit);
+  }
+  std::size_t missing = wanted - std::ranges::count_if(members, [](const auto& own) { return !own.empty(); });
+  if (missing == 0) return false;
+  const auto centred = [&](std::uint32_t text) { return model.space.centre(vectors.read(text, text + 1)); };
+  for (const std::uint32_t text : best_first(misfits)) {
+    const Matrix vector = centred(text);
+    const auto theme = place(model, vectors.read(text, text + 1).row(0)).theme;
+    const auto differs = [&](std::uint32_t other) { return dot(centred(other).row(0), vector.row(0)) < kSameVector; };
+    // Its theme must keep a member that stays behind.
+    if (!theme || *theme >= members.size() || !std::ranges::any_of(members[*theme], differs)) continue;
+    std::erase_if(members[*theme], std::not_fn(differs));
+    model.add_niche(vector.row(0), kSameVector);
+    if (--missing == 0) return true;
+  }
+  throw InputError("--themes: the texts are too much alike for so many themes; ask for fewer");
+}
+
+}  // namespace conspect

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "base/vector_file.h"
+#include "conspect/monitor.h"
+#include "text/texts.h"
+#include "themes/model.h"
+
+namespace conspect {
+
+/// Adds themes for what fitting missed, and says whether there were any: a text that many records repeat and no theme
+/// suits, and, where the model was fitted to a sample, small and distinct subjects among the texts that fit worst.
+bool add_niches(ThemeModel& model, const Texts& texts, const VectorFile& vectors, std::span<const Place> places,
+                std::uint64_t seed, const Monitor& monitor);
+
+/// Makes `wanted` themes have members, and says whether that changed the model. The discriminant may leave a tiny
+/// group with none; then the text that fits worst becomes a theme. Throws `InputError` if too few vectors differ.
+bool reach_count(ThemeModel& model, const VectorFile& vectors, std::span<const Place> places, std::size_t wanted);
+
+}  // namespace conspect

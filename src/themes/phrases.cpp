@@ -1,0 +1,205 @@
+#include "themes/phrases.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "base/hash.h"
+#include "base/indices.h"
+#include "base/task.h"
+
+namespace conspect {
+
+namespace {
+
+constexpr std::size_t kSampleTexts = 1500;
+constexpr std::size_t kSampleBytes = 400'000;
+constexpr std::size_t kLeastTextBytes = 1500;
+constexpr std::size_t kLongestPhrase = 5;
+constexpr std::size_t kLongestPhraseBytes = 60;
+constexpr std::size_t kMostPhrases = 3000;
+
+/// A text of the sample.
+struct Reading {
+  std::string_view text;
+  std::vector<Word> words;
+  float weight;
+
+  /// Whether nothing but a space or a hyphen parts a word from the one before.
+  bool continues(std::size_t index) const {
+    if (index == 0 || index >= words.size()) return false;
+    const std::string_view gap = Span{words[index - 1].span.end, words[index].span.begin}.in(text);
+    return gap.empty() || gap == " " || gap == "-" || gap == " & ";
+  }
+  bool is_nameable(std::size_t index) const {
+    const std::string_view word = words[index].span.in(text);
+    return words[index].is_content() && (word.size() > 1 || is_upper(first_character(word)));
+  }
+  /// Whether the run from `begin` to `end` could go on, at that end, with another content word.
+  bool is_open_after(std::size_t end) const {
+    return continues(end) && is_nameable(end) && !words[end].is(word::kWeak);
+  }
+  bool is_open_before(std::size_t begin) const {
+    return continues(begin) && (words[begin - 1].is(word::kNumber | word::kBinding) ||
+                                (is_nameable(begin - 1) && !words[begin - 1].is(word::kWeak)));
+  }
+};
+
+std::vector<Reading> read_sample(const Texts& texts, std::span<const Member> members) {
+  std::vector<Member> sample(members.begin(), members.end());
+  std::ranges::stable_sort(sample, std::greater(), [](const Member& member) { return member.weight / 8; });
+  const std::size_t text_bytes = std::max(kLeastTextBytes, kSampleBytes / sample.size());
+  std::vector<Reading> readings;
+  for (std::size_t bytes = 0; readings.size() < std::min(sample.size(), kSampleTexts) && bytes < kSampleBytes;) {
+    const Member& member = sample[readings.size()];
+    const std::string_view whole = texts[member.text];
+    const std::string_view text = whole.substr(0, character_start(whole, text_bytes));
+    // A repeated text counts for more, but its wording is still only one text's.
+    readings.push_back(
+        {text, split_words(text, texts.languages().of(text)), std::sqrt(static_cast<float>(member.weight))});
+    if (text.size() < whole.size() && !readings.back().words.empty()) readings.back().words.pop_back();
+    bytes += text.size();
+  }
+  return readings;
+}
+
+/// Calls `visit(key, begin, end)` for each run of words that could be a phrase. A word's key is its term.
+template <typename Visit>
+void for_each_run(const Reading& reading, Visit visit) {
+  const std::vector<Word>& words = reading.words;
+  for (std::size_t begin = 0; begin < words.size(); ++begin) {
+    if (!reading.is_nameable(begin)) continue;
+    Term key = words[begin].term;
+    visit(key, begin, begin + 1);
+    for (std::size_t at = begin + 1; at < begin + kLongestPhrase && reading.continues(at); ++at) {
+      if (words[at].is(word::kStop) && !words[at].is(word::kJoiner)) break;
+      if (words[at].span.end - words[begin].span.begin > kLongestPhraseBytes) break;
+      key = hash_pair(key, words[at].term);
+      // "Top up" and "check-in" end with a particle.
+      const bool is_particle = words[at].is(word::kParticle) && at == begin + 1 && !words[at - 1].is(word::kWeak);
+      if (reading.is_nameable(at) || is_particle) visit(key, begin, at + 1);
+    }
+  }
+}
+
+struct Tally {
+  float weight = 0;
+  std::uint32_t holders = 0;
+  std::uint32_t last_holder = UINT32_MAX;
+};
+
+/// Tells verbs by the company that they keep, as there is no tagger.
+class VerbGuess {
+ public:
+  void learn(const Reading& reading) {
+    for (std::size_t at = 1; at < reading.words.size(); ++at) {
+      if (!reading.words[at].is_content() || !reading.continues(at)) continue;
+      Count& count = counts_[reading.words[at].span.in(reading.text)];
+      ++count.uses;
+      count.after_subject += reading.words[at - 1].is(word::kSubject) ? 1 : 0;
+      count.after_auxiliary += reading.words[at - 1].is(word::kAuxiliary) ? 1 : 0;
+    }
+  }
+
+  bool needs_more(std::string_view phrase) const {
+    const std::vector<std::string_view> runs = split_on_space(phrase);
+    const Count first = count_of(runs.front());
+    const Count last = count_of(runs.back());
+    const bool is_infinitive =
+        last.after_auxiliary * 3 > last.uses && !runs.back().ends_with("ing") && !runs.back().ends_with("ed");
+    return first.after_subject * 3 > first.uses || is_infinitive;
+  }
+
+ private:
+  struct Count {
+    std::size_t uses = 0;
+    std::size_t after_subject = 0;
+    std::size_t after_auxiliary = 0;
+  };
+
+  Count count_of(std::string_view word) const {
+    const auto found = counts_.find(word);
+    return found == counts_.end() ? Count() : found->second;
+  }
+
+  std::unordered_map<std::string_view, Count> counts_;
+};
+
+/// What is gathered over a phrase's uses.
+struct Uses {
+  /// Those that start a sentence, or shout, count for less: their case may not be the word's own.
+  std::map<std::string_view, float> spellings;
+  float all = 0;
+};
+
+void record_use(const Reading& reading, std::size_t begin, std::size_t end, Phrase& phrase, Uses& uses) {
+  const std::span<const Word> words = std::span(reading.words).subspan(begin, end - begin);
+  const std::string_view spelling = Span{words.front().span.begin, words.back().span.end}.in(reading.text);
+  const bool shouts = spelling.size() > 5 && count_characters(spelling, is_lower) == 0;
+  uses.spellings[spelling] += shouts ? 0.1F : reading.continues(begin) ? 1 : 0.4F;
+  phrase.closed_after += reading.is_open_after(end) ? 0 : 1;
+  phrase.closed_before += reading.is_open_before(begin) ? 0 : 1;
+  if (uses.all++ > 0) return;
+  phrase.words = words.size();
+  phrase.is_weak = words.front().is(word::kWeak | word::kGreeting) || words.back().is(word::kWeak | word::kGreeting);
+  for (const Word& word : words) {
+    if (word.is_content()) phrase.terms.push_back(word.term);
+  }
+  sort_unique(phrase.terms);
+}
+
+}  // namespace
+
+PhraseCounts::PhraseCounts(const Texts& texts, std::span<const Member> members, const Monitor& monitor) {
+  const std::vector<Reading> readings = read_sample(texts, members);
+  check_cancelled(monitor);
+  std::unordered_map<Term, Tally> tallies;
+  float total = 0;
+  for (std::uint32_t index = 0; index < readings.size(); ++index) {
+    total += readings[index].weight;
+    for_each_run(readings[index], [&](Term key, std::size_t /*begin*/, std::size_t /*end*/) {
+      Tally& tally = tallies[key];
+      if (std::exchange(tally.last_holder, index) == index) return;
+      tally.weight += readings[index].weight;
+      ++tally.holders;
+    });
+  }
+  for (const auto& [key, tally] : tallies) {
+    if (tally.holders > 1 || readings.size() < 50 || tally.weight > 2) {
+      phrases.push_back({.key = key, .share = tally.weight / total, .holders = tally.holders});
+      shares.emplace(key, phrases.back().share);
+    }
+  }
+  std::ranges::sort(phrases, std::greater(), [](const Phrase& phrase) { return std::tie(phrase.share, phrase.key); });
+  phrases.resize(std::min(phrases.size(), kMostPhrases));
+
+  std::unordered_map<Term, std::size_t> places;
+  for (const Phrase& phrase : phrases) places.emplace(phrase.key, places.size());
+  std::vector<Uses> uses(phrases.size());
+  VerbGuess verbs;
+  for (const Reading& reading : readings) {
+    verbs.learn(reading);
+    for_each_run(reading, [&](Term key, std::size_t begin, std::size_t end) {
+      const auto place = places.find(key);
+      if (place != places.end()) record_use(reading, begin, end, phrases[place->second], uses[place->second]);
+    });
+  }
+  for (std::size_t index = 0; index < phrases.size(); ++index) {
+    Phrase& phrase = phrases[index];
+    phrase.text = std::ranges::max_element(uses[index].spellings, {}, [](const auto& spelling) {
+                    return spelling.second;
+                  })->first;
+    phrase.needs_more = verbs.needs_more(phrase.text);
+    phrase.closed_after /= uses[index].all;
+    phrase.closed_before /= uses[index].all;
+  }
+}
+
+float PhraseCounts::share_of(Term key) const {
+  const auto found = shares.find(key);
+  return found == shares.end() ? 0 : found->second;
+}
+
+}  // namespace conspect

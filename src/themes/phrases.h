@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "conspect/monitor.h"
+#include "text/texts.h"
+#include "text/words.h"
+
+namespace conspect {
+
+/// A run of words that begins and ends with a content word, in any of its inflections.
+struct Phrase {
+  Term key = 0;
+  /// Its commonest spelling.
+  std::string text;
+  /// Its content words, sorted.
+  std::vector<Term> terms;
+  std::size_t words = 0;
+  /// The share of the texts that hold it.
+  float share = 0;
+  /// How many distinct texts do.
+  std::size_t holders = 0;
+  /// The share of its uses in which no further content word follows, and in which none precedes. Both are high for
+  /// "waiting time", and the first is low for "long waiting".
+  float closed_after = 0;
+  float closed_before = 0;
+  /// Whether it begins or ends with a word that is seldom a subject.
+  bool is_weak = false;
+  /// Whether it lacks a subject or an auxiliary, as "called the desk" and "card arrive" do.
+  bool needs_more = false;
+};
+
+/// The phrases of a group of texts, from a bounded sample.
+struct PhraseCounts {
+  PhraseCounts(const Texts& texts, std::span<const Member> members, const Monitor& monitor);
+
+  /// The most widespread few thousand, in an order that depends only on the texts.
+  std::vector<Phrase> phrases;
+  /// The share of the texts that hold a content word or a listed phrase.
+  std::unordered_map<Term, float> shares;
+
+  float share_of(Term key) const;
+};
+
+}  // namespace conspect
