@@ -34,13 +34,16 @@ fs::path require(const FindFile& find, const std::string& name) {
   throw InputError("it has no " + name);
 }
 
-Pooling read_pooling(const Json& json) {
+Pooling read_pooling(const Json& json, std::string_view prefix) {
   std::vector<std::string> modes;
   if (json.contains("pooling_mode"))
     modes = json["pooling_mode"].is_array() ? json["pooling_mode"] : Json::array({json["pooling_mode"]});
   constexpr std::string_view kFlag = "pooling_mode_";
   for (const auto& [key, value] : json.items()) {
     if (key.starts_with(kFlag) && value == true) modes.push_back(key.substr(kFlag.size()));
+  }
+  if (!value_or(json, "include_prompt", true) && !prefix.empty()) {
+    throw InputError("its pooling leaves out the prompt, and Conspect pools every token");
   }
   if (modes.size() != 1) throw InputError("it joins several kinds of pooling, and Conspect runs one");
   if (modes[0] == "mean" || modes[0] == "mean_tokens") return Pooling::kMean;
@@ -54,7 +57,8 @@ void read_modules(const Json& modules, const FindFile& find, SentenceModel& mode
     const std::string type = module.at("type");
     const std::string folder = module.at("path");
     if (type.ends_with(".Pooling") && is_hub_name(folder)) {
-      model.pooling = read_model_json(require(find, folder + "/config.json"), read_pooling);
+      model.pooling = read_model_json(require(find, folder + "/config.json"),
+                                      [&](const Json& json) { return read_pooling(json, model.prefix); });
     } else if (type.ends_with(".Normalize")) {
       model.normalizes = true;
     } else if (!type.ends_with(".Transformer") || !folder.empty()) {
@@ -97,11 +101,11 @@ SentenceModel read_model(const std::string& name, const FindFile& find) {
   SentenceModel model{.name = name,
                       .config = read_transformer_config(require(find, "config.json")),
                       .tokenizer = Tokenizer(require(find, "tokenizer.json"))};
+  model.prefix = read_prefix(find, name);
   if (const auto modules = find("modules.json")) {
     read_model_json(*modules, [&](const Json& json) { read_modules(json, find, model); });
   }
   read_window(find, model);
-  model.prefix = read_prefix(find, name);
   if (model.window < model.tokenizer.tokenize(model.prefix).size() + 4) throw InputError("its window is too short");
   model.weights = require(find, "model.safetensors");
   return model;

@@ -48,6 +48,12 @@ std::unique_ptr<SubwordModel> read_wordpiece(const Json& root) {
                                .unknown_id = model.at("vocab").at(model.at("unk_token").get<std::string>())});
 }
 
+bool marks_every_word(const Json& step) {
+  return has_type(step, "Metaspace") && value_or<std::string>(step, "replacement", "") == "▁" &&
+         value_or(step, "add_prefix_space", true) && value_or(step, "split", true) &&
+         value_or<std::string>(step, "prepend_scheme", "always") == "always";
+}
+
 std::unique_ptr<SubwordModel> read_unigram(const Json& root) {
   UnigramOptions options{.unknown_id = root.at("model").at("unk_id"), .splits_on_white_space = false};
   std::string character_table;
@@ -61,13 +67,13 @@ std::unique_ptr<SubwordModel> read_unigram(const Json& root) {
       refuse("normalizer", step);
     }
   }
-  for (const Json& step : steps_of(root.at("pre_tokenizer"), "pretokenizers")) {
-    if (has_type(step, "WhitespaceSplit")) {
-      options.splits_on_white_space = true;
-    } else if (!has_type(step, "Metaspace") || !value_or(step, "add_prefix_space", true) ||
-               value_or<std::string>(step, "prepend_scheme", "always") != "always" || !value_or(step, "split", true)) {
-      refuse("pre-tokenizer", step);
-    }
+  const Json splitters = steps_of(root.at("pre_tokenizer"), "pretokenizers");
+  if (splitters.empty() || !marks_every_word(splitters.back())) {
+    refuse("pre-tokenizer", splitters.empty() ? Json() : splitters.back());
+  }
+  for (std::size_t index = 0; index + 1 < splitters.size(); ++index) {
+    if (!has_type(splitters[index], "WhitespaceSplit")) refuse("pre-tokenizer", splitters[index]);
+    options.splits_on_white_space = true;
   }
   std::vector<Piece> pieces;
   std::vector<double> scores;
@@ -126,11 +132,17 @@ void split_added(std::string_view text, const std::vector<AddedToken>& added, st
 
 }  // namespace
 
-Tokenizer::Tokenizer(const std::filesystem::path& tokenizer_json) {
-  read_model_json(tokenizer_json, [&](const Json& root) {
+Tokenizer::Tokenizer(const std::filesystem::path& tokenizer_json)
+    : Tokenizer(tokenizer_json, MappedFile(tokenizer_json).bytes()) {}
+
+Tokenizer::Tokenizer(const std::filesystem::path& tokenizer_json, std::string_view content) {
+  read_model_json(tokenizer_json, content, [&](const Json& root) {
     model_ = read_model(root);
     std::tie(opening_id_, closing_id_) = read_enclosing_ids(root.at("post_processor"));
     for (const Json& entry : root.at("added_tokens")) {
+      if (value_or(entry, "single_word", false)) {
+        throw InputError("its tokenizer has an added token that matches only whole words, which Conspect does not run");
+      }
       const bool normalized = entry.at("normalized");
       AddedToken token{entry.at("content"), entry.at("id"), entry.at("lstrip"), entry.at("rstrip")};
       if (normalized) token.content = model_->normalize(token.content);

@@ -13,6 +13,8 @@ class Tokenizer {
  public:
   /// Throws `InputError`, naming the part, for a kind of tokenizer other than WordPiece and Unigram.
   explicit Tokenizer(const std::filesystem::path& tokenizer_json);
+  /// From the file's content; the path serves only in errors.
+  Tokenizer(const std::filesystem::path& tokenizer_json, std::string_view content);
 
   /// Without the opening and closing tokens, and never cut short.
   std::vector<Token> tokenize(std::string_view text) const;

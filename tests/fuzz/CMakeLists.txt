@@ -1,6 +1,7 @@
-# A libFuzzer program for each parser, built from only the sources that reading needs. It takes Clang.
+# A libFuzzer program for each parser, built from only the sources that they need. It takes Clang.
 file(GLOB fuzzed_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/input/*.cpp)
-foreach(source base/files base/hash base/table base/task text/unicode)
+foreach(source base/files base/hash base/table base/task text/breaks text/unicode
+               neural/pieces neural/safetensors neural/tokenizer neural/unigram neural/wordpiece)
   list(APPEND fuzzed_sources ${PROJECT_SOURCE_DIR}/src/${source}.cpp)
 endforeach()
 add_library(fuzzed_input STATIC ${fuzzed_sources})
@@ -18,3 +19,5 @@ foreach(source IN LISTS fuzzers)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(fuzzers ${name})
 endforeach()
+target_sources(character_map_fuzzer PRIVATE ../support/model_files.cpp)
+target_include_directories(character_map_fuzzer PRIVATE ..)
