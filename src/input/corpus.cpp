@@ -115,6 +115,7 @@ void choose_text_column(const InputOptions& options, const Monitor& monitor, Ins
   Corpus& corpus = result.corpus;
   const std::vector<TextScore> judged = score_columns(corpus.table, monitor);
   std::vector<double> scores;
+  scores.reserve(judged.size());
   for (const TextScore& column : judged) scores.push_back(has_other_part(corpus, scores.size()) ? 0 : column.score);
   const std::size_t chosen =
       options.text.empty() ? likeliest_column(corpus, scores) : column_meant(corpus, options.text, "--text");

@@ -51,7 +51,8 @@ class DateColumn {
       readings_[1].add(cell.month_first, cell.any());
       readings_[2].add(cell.year_first, cell.any());
       dates += cell.any() ? 1 : 0;
-      if (!cell.any() && !is_missing(table.cell(row, column))) strays.push_back(row);
+      if (!cell.any() && !is_missing(table.cell(row, column)) && table.cell(row, column) != "None")
+        strays.push_back(row);
       if (strays.size() * kCellsPerStray > table.rows()) break;
     }
     if (strays.size() * kCellsPerStray > dates + strays.size()) {

@@ -67,12 +67,10 @@ class Splitter {
   int step() {
     if (++steps_ % 65536 == 0) check_cancelled(context_.monitor);
     const char byte = text_[at_];
-    if (byte == '"') {
+    if (byte == '"' || (byte == 'N' && replace("NaN", "\"\" "))) {
       pass_string();
     } else if (byte == '/') {
       blank_comment();
-    } else if (byte == 'N' && replace("NaN", "\"\" ")) {
-      pass_string();
     } else if (byte == 'I' || byte == '-') {
       replace("Infinity", "null    ") || replace("-Infinity", "null     ");
     } else if (byte == ',') {

@@ -101,7 +101,7 @@ bool is_missing(std::string_view cell) {
   static constexpr auto kMarks = std::to_array<std::string_view>(
       {"",        "-",       "--",    "–",     "—",    ".",      "?",        "na",        "n/a",
        "n.a.",    "nan",     "nat",   "\\n",   "inf",  "-inf",   "infinity", "-infinity", "null",
-       "#div/0!", "#value!", "#ref!", "#num!", "#n/a", "#name?", "#null!",   "none",      "(blank)"});
+       "#div/0!", "#value!", "#ref!", "#num!", "#n/a", "#name?", "#null!",   "(blank)"});
   cell = trim(cell);
   return cell.size() < 10 && std::ranges::find(kMarks, fold(cell)) != kMarks.end();
 }

@@ -53,7 +53,7 @@ TEST(Header, SkipsTotalsAndFooters) {
 TEST(Header, TakesInASecondRowOfUnitsOrQuestions) {
   for (const char* second :
        {",,(1-5),\n", ",,points,\n", ",,-,-\n", "Reference,Date of visit,Your mark,Why that mark?\n"}) {
-    expect_only_the_table(kNames + second + kRecords);
+    expect_only_the_table((kNames + second).append(kRecords));
   }
 }
 

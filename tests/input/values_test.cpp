@@ -105,7 +105,7 @@ TEST(Numbers, AnAmbiguousMarkIsToldAndCanBeSet) {
 }
 
 TEST(Numbers, LabelsAreNotNumbers) {
-  for (const char* cell : {"Good", "1-2", "3+", "1.2.3", "e5", "2024-01-01"})
+  for (const char* cell : {"Good", "None", "1-2", "3+", "1.2.3", "e5", "2024-01-01"})
     EXPECT_EQ(numbers({"4", cell}), Numbers{}) << cell;
 }
 
