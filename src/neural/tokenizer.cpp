@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
 
 #include "neural/model_json.h"
 #include "neural/unigram.h"
@@ -48,6 +51,18 @@ std::unique_ptr<SubwordModel> read_wordpiece(const Json& root) {
                                .unknown_id = model.at("vocab").at(model.at("unk_token").get<std::string>())});
 }
 
+/// Hugging Face's JSON parser rounds a number's digits to a double and then divides by a power of ten, which may
+/// miss the nearest double by a bit. That bit decides between splits of a run such as "=====".
+double as_hugging_face_reads(double score) {
+  std::array<char, 40> text{};
+  const auto [end, error] = std::to_chars(text.begin(), text.end(), std::abs(score), std::chars_format::fixed);
+  char* const point = std::find(text.begin(), end, '.');
+  if (error != std::errc() || point == end) return score;
+  std::uint64_t digits = 0;
+  std::from_chars(text.begin(), std::copy(point + 1, end, point), digits);
+  return std::copysign(static_cast<double>(digits) / std::pow(10.0, static_cast<double>(end - point - 1)), score);
+}
+
 bool marks_every_word(const Json& step) {
   return has_type(step, "Metaspace") && value_or<std::string>(step, "replacement", "") == "▁" &&
          value_or(step, "add_prefix_space", true) && value_or(step, "split", true) &&
@@ -79,7 +94,7 @@ std::unique_ptr<SubwordModel> read_unigram(const Json& root) {
   std::vector<double> scores;
   for (const Json& piece : root.at("model").at("vocab")) {
     pieces.push_back({piece.at(0).get_ref<const std::string&>(), static_cast<std::uint32_t>(pieces.size())});
-    scores.push_back(piece.at(1));
+    scores.push_back(as_hugging_face_reads(piece.at(1)));
   }
   return std::make_unique<Unigram>(pieces, std::move(scores), CharacterMap(character_table), options);
 }

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include <fstream>
+
 #include "base/parallel.h"
 #include "base/vector_math.h"
 #include "neural/model_json.h"
@@ -39,7 +41,7 @@ class DefaultModel : public testing::TestWithParam<std::string_view> {
   void SetUp() override {
     const std::string name(GetParam());
     if (!is_downloaded(name)) GTEST_SKIP() << "run: conspect models download " << name;
-    for (const Json& each : Json::parse(MappedFile(test::source_file("tests/embed/reference.json")).bytes())) {
+    for (const Json& each : Json::parse(std::ifstream(test::source_file("tests/embed/reference.json")))) {
       if (each["model"] == name) cases_.push_back({each["text"], each["ids"], each["vector_start"]});
     }
     ASSERT_FALSE(cases_.empty());

@@ -96,6 +96,13 @@ TEST(Unigram, WithoutTheWhiteSpaceSplitterEachSpaceStartsAWord) {
   EXPECT_THAT(ids_of(tokenizer, "a <mask>"), ElementsAre(7, 9));
 }
 
+TEST(Unigram, BreaksATieAsHuggingFaceDoes) {
+  // Read exactly, the two splits would tie, and the single piece would win.
+  const Tokenizer tokenizer = tokenizer_of("unigram", R"(["b", -3], ["▁a", -4], ["▁ab", -6])",
+                                           R"(["b", -5.123456954956055], ["▁a", -4], ["▁ab", -9.123456954956055])");
+  EXPECT_THAT(ids_of(tokenizer, "ab"), ElementsAre(7, 6));
+}
+
 double best_score(std::string_view word, const std::vector<Piece>& pieces, const std::vector<double>& scores) {
   double best = word.empty() ? 0 : -1e9;
   for (const Piece& piece : pieces) {
