@@ -31,7 +31,7 @@ std::size_t distance_bucket(std::ptrdiff_t key_minus_query) {
 
 /// Checkpoints saved with a task's head put the encoder's tensors under a prefix.
 std::string prefix_of(const Safetensors& weights) {
-  for (const std::string prefix : {"bert.", "roberta.", "mpnet."}) {
+  for (std::string prefix : {"bert.", "roberta.", "mpnet."}) {
     if (weights.contains(prefix + "embeddings.word_embeddings.weight")) return prefix;
   }
   return "";

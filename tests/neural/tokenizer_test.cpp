@@ -49,6 +49,7 @@ TEST(PieceTrie, FindsItsPiecesAndNoOthers) {
   EXPECT_TRUE(rc::check([] {
     const auto words = *rc::gen::container<std::vector<std::string>>(short_word());
     std::vector<Piece> pieces;
+    pieces.reserve(words.size());
     std::map<std::string, std::uint32_t> expected;
     for (const std::string& word : words) pieces.push_back({word, expected[word] = pieces.size()});
     const PieceTrie trie(pieces);
