@@ -21,7 +21,7 @@ constexpr float kCommonplace = 0.1F;
 constexpr std::size_t kLongSentence = 25;
 constexpr float kPersonal = 0.6F;
 // Where this share of sentences gives an opinion, one that gives none ("We stayed two nights") says little.
-constexpr float kOpinionated = 0.4F;
+constexpr float kOpinionated = 0.3F;
 constexpr float kNoOpinion = 0.6F;
 
 class ConceptIndex {
@@ -77,8 +77,8 @@ bool gives_opinion(const Statement& statement) {
 float substance(const Statement& statement, bool is_opinionated) {
   const bool is_personal =
       std::ranges::any_of(statement.words, [](const Word& word) { return word.is(word::kFirstPerson); });
-  const bool is_idle = is_opinionated && !gives_opinion(statement) && !statement.stance.negates;
-  return (is_personal ? kPersonal : 1) * (is_idle ? kNoOpinion : 1);
+  const float idleness = !is_opinionated || gives_opinion(statement) ? 0 : statement.stance.negates ? 0.5F : 1;
+  return (is_personal ? kPersonal : 1) * (1 - idleness * (1 - kNoOpinion));
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ struct Candidate {
   float quality = 0;
   /// Indices of the distinct concepts that it holds.
   std::vector<std::uint32_t> concepts;
+  /// About how many other texts come close to it.
+  float support = 0;
 };
 
 /// What a group's texts say, as concepts weighted by how many texts hold them, and the statements that could say it.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/indices.h"
+#include "base/parallel.h"
 #include "base/vector_math.h"
 #include "summary/background.h"
 #include "summary/candidates.h"
@@ -19,10 +20,15 @@ constexpr float kLengthPower = 0.8F;
 constexpr float kQuoteOverhead = 5.0F;
 constexpr float kWordsPerQuote = 9;
 constexpr float kCentralityPower = 1.0F;
+// Support is counted among so many sentences, from this closeness up.
+constexpr std::size_t kWitnesses = 1000;
+constexpr float kSupportCloseness = 0.5F;
+constexpr float kSupportPower = 0.2F;
 constexpr float kBackgroundShare = 0.8F;
 constexpr float kRepeatCloseness = 0.72F;
 // A summary stops short of its budget rather than take what is worth less than this share of its first quote.
 constexpr float kLeastWorth = 0.06F;
+constexpr float kMarkupInside = 0.4F;
 constexpr float kLeastQuality = 0.2F;
 // An opinion is kept if this many texts hold it, and this share of all that take a side on the subject.
 constexpr float kFewestOpponents = 3;
@@ -55,6 +61,32 @@ std::vector<float> find_centre(const Pool& pool) {
   return centre;
 }
 
+/// By sentence: about how many other texts have one that is close to it and not of the opposite tone.
+std::vector<float> measure_support(const Pool& pool) {
+  const std::size_t stride = pool.sentences.size() / kWitnesses + 1;
+  const MatrixView all = pool.vectors;
+  const MatrixView witnesses{all.data, (all.rows + stride - 1) / stride, all.columns, all.stride * stride};
+  const Encoders& encoders = pool.material.encoders;
+  const float least = encoders.unrelated_cosine + kSupportCloseness * (1 - encoders.unrelated_cosine);
+  std::vector<float> support(all.rows);
+  parallel_blocks(all.rows, 128, [&](std::size_t begin, std::size_t end) {
+    check_cancelled(pool.material.monitor);
+    Matrix cosines(end - begin, witnesses.rows);
+    multiply_transposed(all.row_range(begin, end), witnesses, cosines.view());
+    for (std::size_t row = begin; row < end; ++row) {
+      const Statement& sentence = pool.sentences[row];
+      const std::span<const float> own = cosines.row(row - begin);
+      for (std::size_t at = 0; (at += first_above(own.subspan(at), least)) < own.size(); ++at) {
+        const Statement& witness = pool.sentences[at * stride];
+        if (witness.member == sentence.member || witness.stance.tone() * sentence.stance.tone() < 0) continue;
+        support[row] += static_cast<float>(stride) * pool.weight(witness) * (own[at] - least) / (1 - least);
+      }
+      support[row] += pool.weight(sentence) - 1;
+    }
+  });
+  return support;
+}
+
 /// One greedy pass over candidates, each with its vector.
 class Selection {
  public:
@@ -71,34 +103,39 @@ class Selection {
     const float range = std::max(std::ranges::max(cosines) - floor, 1e-3F);
     for (std::size_t index = 0; index < all_.size(); ++index) {
       const float centrality = std::max((cosines[index] - floor) / range, 0.02F);
-      merits_[index] = std::max(all_[index].quality, 1e-3F) * std::pow(centrality, kCentralityPower) /
+      merits_[index] = std::max(all_[index].quality, 1e-3F) * std::pow(centrality, kCentralityPower) *
+                       std::pow(1 + all_[index].support, kSupportPower) /
                        std::pow(static_cast<float>(all_[index].length) + kQuoteOverhead, kLengthPower);
     }
   }
 
   /// The final choice.
-  std::vector<std::uint32_t> fill(std::size_t words) {
-    std::vector<std::uint32_t> chosen;
-    float first_worth = 0;
+  std::vector<Statement> fill(std::size_t words) {
     const float most_quotes = std::max(3.0F, static_cast<float>(words) / kWordsPerQuote);
-    for (std::vector<char> wanted; const auto best = best_of(words, wanted);) {
-      if (static_cast<float>(chosen.size() + 1) > most_quotes && wanted.empty()) break;
-      const Candidate& candidate = all_[*best];
-      const bool is_padding = worth(*best) < kLeastWorth * first_worth || candidate.quality < kLeastQuality;
-      if (!chosen.empty() && wanted.empty() && is_padding) {
+    std::vector<std::uint32_t> chosen;
+    std::vector<Statement> quotes;
+    const auto quote = [&](std::uint32_t index) {
+      words -= quoted_words(pool_, all_[index].statement);
+      take(index, kRepeatCloseness, 0);
+      chosen.push_back(index);
+      quotes.push_back(all_[index].statement);
+    };
+    for (float first_worth = 0; static_cast<float>(chosen.size() + 1) <= most_quotes;) {
+      const auto best = best_quotable(words, {});
+      if (!best || worth(*best) < kLeastWorth * first_worth) break;
+      if (!chosen.empty() && all_[*best].quality < kLeastQuality) {
         merits_[*best] = 0;
-        if (candidate.quality >= kLeastQuality) break;
         continue;
       }
-      if (!fits_as_quoted(*best, words)) continue;
       first_worth = std::max(first_worth, worth(*best));
-      words -= quoted_words(pool_, candidate.statement);
-      take(*best, kRepeatCloseness);
-      wanted = wanted.empty() ? opponents(*best, chosen) : std::vector<char>();
-      if (!best_of(words, wanted)) wanted.clear();
-      chosen.push_back(*best);
+      const Opposition opposition = opposition_to(*best, chosen);
+      quote(*best);
+      if (const auto answer = opposition.answers.empty() ? std::nullopt : best_quotable(words, opposition.answers)) {
+        quote(*answer);
+        quotes.end()[opposition.is_majority ? -2 : -1].is_dissent = true;
+      }
     }
-    return chosen;
+    return quotes;
   }
 
   /// Candidates for a closer look: the best alone, the best together, and their opponents.
@@ -111,7 +148,7 @@ class Selection {
     while (listed.size() < size) {
       const auto best = best_of(words, {});
       if (!best) break;
-      if (const std::vector<char> wanted = opponents(*best, chosen); !wanted.empty()) {
+      if (const std::vector<char> wanted = opposition_to(*best, chosen).answers; !wanted.empty()) {
         if (const auto answer = best_of(words, wanted)) listed.push_back(*answer);
       }
       take(*best, 0.95F, kShortlistRecall);
@@ -123,6 +160,12 @@ class Selection {
   }
 
  private:
+  struct Opposition {
+    /// Marks the candidates that could voice it. Empty if few texts do, or a chosen quote already does.
+    std::vector<char> answers;
+    bool is_majority = false;
+  };
+
   float worth(std::size_t index) const {
     float gain = 0.01F;
     for (const std::uint32_t held : all_[index].concepts) gain += unsaid_[held];
@@ -144,17 +187,20 @@ class Selection {
     return best;
   }
 
-  /// Links and markup inside a quote make it longer and worse than it seemed, which is found out only now.
-  bool fits_as_quoted(std::uint32_t index, std::size_t words) {
-    const Statement& statement = all_[index].statement;
-    if (quoted_words(pool_, statement) > words) {
-      merits_[index] = 0;
-      return false;
+  /// Links and markup inside a quote make it longer and worse than it seemed, which is looked at only now.
+  std::optional<std::uint32_t> best_quotable(std::size_t words, const std::vector<char>& wanted) {
+    while (const auto best = best_of(words, wanted)) {
+      const Statement& statement = all_[*best].statement;
+      if (quoted_words(pool_, statement) > words) {
+        merits_[*best] = 0;
+      } else if (raw_span(pool_, statement).size() > statement.passage.span.size() + 2 &&
+                 marked_down_.insert(*best).second) {
+        merits_[*best] *= kMarkupInside;
+      } else {
+        return best;
+      }
     }
-    if (raw_span(pool_, statement).size() <= statement.passage.span.size() + 2 || !marked_down_.insert(index).second)
-      return true;
-    merits_[index] *= 0.4F;
-    return false;
+    return std::nullopt;
   }
 
   float closeness(std::span<const float> a, std::span<const float> b) const {
@@ -162,7 +208,7 @@ class Selection {
   }
 
   /// Marks its concepts as said, but for the share `kept`, and rules out what would repeat it.
-  void take(std::uint32_t taken, float repeat_closeness, float kept = 0) {
+  void take(std::uint32_t taken, float repeat_closeness, float kept) {
     const Statement& said = all_[taken].statement;
     for (const std::uint32_t held : all_[taken].concepts) unsaid_[held] *= kept;
     for (std::size_t index = 0; index < all_.size(); ++index) {
@@ -182,8 +228,7 @@ class Selection {
     return a.tone() * b.tone() == 0 && contradict(a, b) && share_of_terms(a, b) > 0.5F && share_of_terms(b, a) > 0.5F;
   }
 
-  /// Marks the candidates that oppose one, if many texts do and nothing chosen does; else it is empty.
-  std::vector<char> opponents(std::uint32_t index, std::span<const std::uint32_t> chosen) const {
+  Opposition opposition_to(std::uint32_t index, std::span<const std::uint32_t> chosen) const {
     const Stance& stance = all_[index].statement.stance;
     const auto is_near = [&](std::uint32_t row) {
       return closeness(pool_.vectors.row(row), pool_.vectors.row(all_[index].row)) > kSameSubject;
@@ -210,7 +255,7 @@ class Selection {
     for (std::uint32_t other = 0; other < all_.size(); ++other) {
       wanted[other] = static_cast<char>(all_[other].quality >= kLeastQuality && answers(other));
     }
-    return wanted;
+    return {std::move(wanted), against > with};
   }
 
   const Pool& pool_;
@@ -228,8 +273,12 @@ std::vector<Statement> CoverageSummarizer::choose(const Pool& pool, std::size_t 
   Candidates candidates(pool, words);
   if (candidates.all.empty()) return {};
   const std::vector<float> centre = find_centre(pool);
+  const std::vector<float> support = measure_support(pool);
   std::vector<std::uint32_t> rows;
-  for (const Candidate& candidate : candidates.all) rows.push_back(candidate.row);
+  for (Candidate& candidate : candidates.all) {
+    candidate.support = support[candidate.row];
+    rows.push_back(candidate.row);
+  }
   Matrix vectors = select_rows(pool.vectors, rows);
   if (pool.material.encoders.has_student()) {
     std::vector<Candidate> finalists;
@@ -241,11 +290,7 @@ std::vector<Statement> CoverageSummarizer::choose(const Pool& pool, std::size_t 
     candidates.all = std::move(finalists);
     vectors = encode_units(*pool.material.encoders.precise, texts, pool.material.monitor);
   }
-  std::vector<Statement> quotes;
-  for (const std::uint32_t index : Selection(pool, candidates, vectors, centre).fill(words)) {
-    quotes.push_back(candidates.all[index].statement);
-  }
-  return quotes;
+  return Selection(pool, candidates, vectors, centre).fill(words);
 }
 
 }  // namespace conspect

@@ -35,6 +35,8 @@ struct Statement {
   /// With spans from the statement's own start.
   std::vector<Word> words;
   Stance stance;
+  /// Set by a summarizer that quotes it as the opinion of a minority, which must not lead.
+  bool is_dissent = false;
 };
 
 /// Fills in the words and the stance of a statement that has its passage and language.

@@ -57,7 +57,7 @@ float shape_factor(const Statement& statement, std::string_view text) {
   if (!is_letter(first_character(text)) && !is_digit(first_character(text))) factor *= 0.4F;
   if (!ends_with_stop(text))
     factor *= text.ends_with(':') || text.ends_with(',') ? 0.1F : statement.is_last ? 0.8F : 0.4F;
-  if (text.ends_with('?') || text.ends_with("...")) factor *= 0.6F;
+  if (text.ends_with('?') || text.find("..") != std::string_view::npos) factor *= 0.6F;
   return factor;
 }
 

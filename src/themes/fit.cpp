@@ -21,7 +21,7 @@ namespace {
 // The share of a round covariance that is mixed into the measured one.
 constexpr float kShrinkage = 0.3F;
 // A text is unplaced below this share of the fit of its theme's median member.
-constexpr float kLeastFit = 0.3F;
+constexpr float kLeastFit = 0.27F;
 constexpr float kUnreachableCosine = 2;
 
 Matrix without_zero_rows(const Matrix& vectors) {

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kNeighbours = 18;
 // Fewer texts make smaller themes, which as many neighbours would blur.
-constexpr double kNeighbourGrowth = 0.5;
+constexpr double kNeighbourGrowth = 0.4;
 constexpr std::size_t kResolutions = 14;
 constexpr double kLowestResolution = 0.15;
 constexpr double kHighestResolution = 6;

@@ -20,13 +20,17 @@ namespace {
 
 constexpr std::size_t kKeywords = 8;
 constexpr std::size_t kSingleWordFinalists = 8;
-constexpr std::size_t kPhraseFinalists = 28;
+// Phrases to embed, shared among the groups.
+constexpr std::size_t kPhraseFinalists = 1500;
+constexpr std::size_t kFewestFinalists = 24;
+constexpr std::size_t kMostFinalists = 100;
 constexpr std::size_t kCentreSample = 1000;
 constexpr std::size_t kExcerptWidth = 40;
 // A name's score is its closeness in meaning to its group, less this much of that to the closest other group, times
 // powers of its fit by words and of its wholeness. One word says less than a phrase.
+constexpr float kPhraseMeanShare = 0.5F;
 constexpr float kRivalWeight = 0.3F;
-constexpr float kFitPower = 0.35F;
+constexpr float kFitPower = 0.4F;
 constexpr float kWholenessPower = 0.6F;
 constexpr float kSingleWord = 0.65F;
 
@@ -64,7 +68,7 @@ class Contrast {
 /// Whether it reads as a whole phrase, from 0 to 1.
 float wholeness(const Phrase& phrase) {
   return (0.15F + 0.85F * phrase.closed_after) * (0.3F + 0.7F * phrase.closed_before) * (phrase.is_weak ? 0.3F : 1) *
-         (phrase.needs_more ? 0.3F : 1);
+         (phrase.is_opinion ? 0.6F : 1) * (phrase.needs_more ? 0.3F : 1);
 }
 
 /// How true a phrase is of its group by the words alone, from 0 to 1.
@@ -76,16 +80,16 @@ float word_fit(const Phrase& phrase, std::size_t group, const Contrast& contrast
     rarest = std::min(rarest, counts.share_of(term));
   }
   best = std::max(best, contrast.salience(group, phrase.key));
-  return std::pow((best + 0.002F) * rarest * phrase.share, 1.0F / 3);
+  return std::sqrt(std::sqrt((best + 0.002F) * rarest) * phrase.share);
 }
 
 std::vector<std::string> choose_keywords(std::size_t group, const Contrast& contrast, const PhraseCounts& counts) {
   std::vector<float> scores;
   for (const Phrase& phrase : counts.phrases) {
     const bool is_short = phrase.words <= 2 && phrase.terms.size() == phrase.words;
-    const float lift = phrase.words == 2 ? 1.7F * wholeness(phrase) : 1;
+    const float lift = phrase.words == 2 ? 1.7F * wholeness(phrase) : std::sqrt(wholeness(phrase));
     const float exclusiveness = contrast.exclusiveness(group, phrase.key);
-    scores.push_back(is_short && !phrase.is_weak ? phrase.share * exclusiveness * exclusiveness * lift : 0);
+    scores.push_back(is_short && !phrase.is_weak ? phrase.share * std::pow(exclusiveness, 1.5F) * lift : 0);
   }
   std::vector<std::string> keywords;
   std::set<Term> used;
@@ -105,14 +109,14 @@ struct Finalist {
   float score;
 };
 
-void add_finalists(std::size_t group, const Contrast& contrast, const PhraseCounts& counts,
+void add_finalists(std::size_t group, const Contrast& contrast, const PhraseCounts& counts, std::size_t phrases,
                    std::vector<Finalist>& finalists) {
   for (const bool single : {true, false}) {
     std::vector<float> fits;
     for (const Phrase& phrase : counts.phrases) {
       fits.push_back((phrase.words == 1) == single ? word_fit(phrase, group, contrast, counts) * wholeness(phrase) : 0);
     }
-    for (const std::uint32_t index : best_first(fits, single ? kSingleWordFinalists : kPhraseFinalists)) {
+    for (const std::uint32_t index : best_first(fits, single ? kSingleWordFinalists : phrases)) {
       if (fits[index] > 0)
         finalists.push_back({group, &counts.phrases[index], word_fit(counts.phrases[index], group, contrast, counts)});
     }
@@ -145,6 +149,9 @@ void weigh_meaning(std::vector<Finalist>& finalists, std::span<const std::vector
   std::vector<std::string_view> spellings;
   for (const Finalist& finalist : finalists) spellings.push_back(finalist.phrase->text);
   Matrix meanings = encode_units(*encoders.precise, spellings, monitor);
+  // Phrases differ from whole texts in ways of their own.
+  scale(mean, 1 - kPhraseMeanShare);
+  if (!finalists.empty() && groups.size() > 1) add_scaled(mean, mean_row(meanings), kPhraseMeanShare);
   parallel_for(finalists.size(), [&](std::size_t index) {
     Finalist& finalist = finalists[index];
     const Phrase& phrase = *finalist.phrase;
@@ -189,7 +196,8 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
   std::vector<Finalist> finalists;
   for (std::size_t group = 0; group < groups.size(); ++group) {
     labels[group].keywords = choose_keywords(group, contrast, *counts[group]);
-    add_finalists(group, contrast, *counts[group], finalists);
+    add_finalists(group, contrast, *counts[group],
+                  std::clamp(kPhraseFinalists / groups.size(), kFewestFinalists, kMostFinalists), finalists);
   }
   weigh_meaning(finalists, groups, encoders, vectors, monitor);
 

@@ -20,6 +20,8 @@ constexpr std::size_t kLeastTextBytes = 1500;
 constexpr std::size_t kLongestPhrase = 5;
 constexpr std::size_t kLongestPhraseBytes = 60;
 constexpr std::size_t kMostPhrases = 3000;
+// Among fewer texts, the best name may occur only once.
+constexpr std::size_t kFewTexts = 120;
 
 /// A text of the sample.
 struct Reading {
@@ -107,8 +109,9 @@ class VerbGuess {
     const std::vector<std::string_view> runs = split_on_space(phrase);
     const Count first = count_of(runs.front());
     const Count last = count_of(runs.back());
+    const bool is_bare = !runs.back().ends_with("ing") && !runs.back().ends_with("ed");
     const bool is_infinitive =
-        last.after_auxiliary * 3 > last.uses && !runs.back().ends_with("ing") && !runs.back().ends_with("ed");
+        is_bare && last.after_auxiliary * 3 > last.uses && !(runs.size() > 2 && runs.end()[-2] == "to");
     return first.after_subject * 3 > first.uses || is_infinitive;
   }
 
@@ -144,6 +147,7 @@ void record_use(const Reading& reading, std::size_t begin, std::size_t end, Phra
   if (uses.all++ > 0) return;
   phrase.words = words.size();
   phrase.is_weak = words.front().is(word::kWeak | word::kGreeting) || words.back().is(word::kWeak | word::kGreeting);
+  phrase.is_opinion = words.size() == 1 && words[0].is(word::kPositive | word::kNegative);
   for (const Word& word : words) {
     if (word.is_content()) phrase.terms.push_back(word.term);
   }
@@ -167,7 +171,7 @@ PhraseCounts::PhraseCounts(const Texts& texts, std::span<const Member> members, 
     });
   }
   for (const auto& [key, tally] : tallies) {
-    if (tally.holders > 1 || readings.size() < 50 || tally.weight > 2) {
+    if (tally.holders > 1 || readings.size() < kFewTexts || tally.weight > 2) {
       phrases.push_back({.key = key, .share = tally.weight / total, .holders = tally.holders});
       shares.emplace(key, phrases.back().share);
     }
@@ -192,8 +196,9 @@ PhraseCounts::PhraseCounts(const Texts& texts, std::span<const Member> members, 
                     return spelling.second;
                   })->first;
     phrase.needs_more = verbs.needs_more(phrase.text);
-    phrase.closed_after /= uses[index].all;
-    phrase.closed_before /= uses[index].all;
+    // As if it had one more use, half open: a single use proves little.
+    phrase.closed_after = (phrase.closed_after + 0.5F) / (uses[index].all + 1);
+    phrase.closed_before = (phrase.closed_before + 0.5F) / (uses[index].all + 1);
   }
 }
 

@@ -29,6 +29,8 @@ struct Phrase {
   float closed_before = 0;
   /// Whether it begins or ends with a word that is seldom a subject.
   bool is_weak = false;
+  /// Whether it is one word of praise or blame, which does not say of what.
+  bool is_opinion = false;
   /// Whether it lacks a subject or an auxiliary, as "called the desk" and "card arrive" do.
   bool needs_more = false;
 };
