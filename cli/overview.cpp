@@ -36,10 +36,9 @@ std::string bar(std::size_t size, std::size_t largest) {
 std::string render_overview(const Analysis& analysis, std::size_t width) {
   const Corpus& corpus = *analysis.corpus;
   const Counts counts = count_records(analysis);
-  std::string page =
-      fmt::format("Read {} from {}, column \"{}\"{}\n\n", counted(counts.total, "record"), printable(corpus.name),
-                  shorten(printable(corpus.table.columns()[corpus.text_columns[0]]), 80),
-                  counts.set_aside == 0 ? "" : fmt::format(" ({})", describe_set_aside(counts)));
+  std::string page = fmt::format("Read {} from {}, column \"{}\"{}\n\n", counted(counts.total, "record"),
+                                 printable(corpus.name), shorten(printable(corpus.heading(corpus.text_columns[0])), 80),
+                                 counts.set_aside == 0 ? "" : fmt::format(" ({})", describe_set_aside(counts)));
   const auto shown =
       std::span(analysis.themes).first(analysis.themes.size() > kMostThemes + 1 ? kMostThemes : analysis.themes.size());
   const std::size_t room = std::max(width, kMargin + kNarrowestQuote) - kMargin;

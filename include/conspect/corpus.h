@@ -83,6 +83,10 @@ struct Corpus {
   /// Per compare column: empty unless it holds numbers; then per record, its number, or nothing for a blank cell.
   std::vector<std::vector<std::optional<double>>> compare_numbers;
 
+  /// What to call a column for people: its question, or else its name.
+  const std::string& heading(std::size_t column) const {
+    return column < questions.size() && !questions[column].empty() ? questions[column] : table.columns()[column];
+  }
   std::size_t size() const { return table.rows(); }
   std::string_view text(Field field) const { return table.cell(field.record, field.column); }
 };

@@ -57,7 +57,7 @@ class PageData {
     Json columns = Json::array();
     for (const std::size_t column : shown_columns_) columns.push_back(corpus_.table.columns()[column]);
     Json page{{"name", corpus_.name},
-              {"question", corpus_.table.columns()[corpus_.text_columns[0]]},
+              {"question", corpus_.heading(corpus_.text_columns[0])},
               {"total", counts.total},
               {"placed", counts.placed},
               {"setAside", counts.set_aside},

@@ -41,7 +41,7 @@ std::string list_quotes(const Summary& summary, const Corpus& corpus) {
 std::string render_markdown(const Analysis& analysis) {
   const Corpus& corpus = *analysis.corpus;
   const Counts counts = count_records(analysis);
-  std::string page = fmt::format("# Themes: {}\n\n", escape(corpus.table.columns()[corpus.text_columns[0]]));
+  std::string page = fmt::format("# Themes: {}\n\n", escape(corpus.heading(corpus.text_columns[0])));
   page +=
       fmt::format("Of {}, {} placed in {}, {} unplaced and {}. Shares are of the {} not set aside.\n\n",
                   counted(counts.total, "record"), with_commas(counts.placed), counted(analysis.themes.size(), "theme"),

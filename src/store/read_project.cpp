@@ -38,8 +38,9 @@ void read_facts(Database& database, Corpus& corpus, Method& method) {
 }
 
 void read_columns(Database& database, Corpus& corpus) {
-  for (Query column(database, "SELECT name FROM columns ORDER BY position"); column.next();) {
+  for (Query column(database, "SELECT name, question FROM columns ORDER BY position"); column.next();) {
     corpus.table.add_column(std::string(column.bytes(0)));
+    if (!column.is_null(1)) corpus.questions.emplace_back(column.bytes(1));
   }
   for (Query role(database, "SELECT role, position FROM roles JOIN columns USING (position) ORDER BY roles.rowid");
        role.next();) {

@@ -20,7 +20,7 @@ PRAGMA application_id = {}; PRAGMA user_version = {};
 BEGIN;
 CREATE TABLE facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (name TEXT PRIMARY KEY, hash INTEGER NOT NULL) WITHOUT ROWID;
-CREATE TABLE columns (position INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE columns (position INTEGER PRIMARY KEY, name TEXT NOT NULL, question TEXT);
 CREATE TABLE roles (role TEXT NOT NULL, position INTEGER NOT NULL REFERENCES columns);
 CREATE TABLE records (record INTEGER PRIMARY KEY, id TEXT NOT NULL, key INTEGER NOT NULL, date INTEGER,
   status TEXT NOT NULL, theme INTEGER REFERENCES themes, fit REAL, vector INTEGER, cells TEXT NOT NULL);
@@ -48,9 +48,11 @@ void write_facts(Database& database, const Analysis& analysis, const FileHashes&
 }
 
 void write_columns(Database& database, const Corpus& corpus) {
-  Query column(database, "INSERT INTO columns VALUES (?, ?)");
-  for (std::size_t index = 0; index < corpus.table.columns().size(); ++index)
-    column.run(index, corpus.table.columns()[index]);
+  Query column(database, "INSERT INTO columns VALUES (?, ?, ?)");
+  for (std::size_t index = 0; index < corpus.table.columns().size(); ++index) {
+    column.run(index, corpus.table.columns()[index],
+               index < corpus.questions.size() ? std::optional(corpus.questions[index]) : std::nullopt);
+  }
   Query role(database, "INSERT INTO roles VALUES (?, ?)");
   for (const std::size_t index : corpus.text_columns) role.run("text", index);
   for (const std::size_t index : corpus.compare_columns) role.run("compare", index);

@@ -10,10 +10,12 @@ namespace conspect {
 
 namespace {
 
-// Shared words and closeness of meaning make up for each other, but below this closeness nothing agrees.
-constexpr float kLeastCloseness = 0.6F;
-constexpr float kWordsWorth = 0.15F;
-constexpr float kAgreement = 0.78F;
+// Nothing below this closeness agrees. Above it, the same tone and the same words each add a little.
+constexpr float kLeastCloseness = 0.62F;
+constexpr float kSameTone = 0.06F;
+constexpr float kOtherTone = -0.03F;
+constexpr float kSameWords = 0.04F;
+constexpr float kAgreement = 0.765F;
 // A student's cosine must be this much higher to stand unchecked.
 constexpr float kStudentDoubt = 0.08F;
 constexpr std::size_t kCheckedMatches = 24;
@@ -24,10 +26,11 @@ constexpr std::size_t kBlockMembers = 256;
 bool says_the_same(const Stance& quote, const Stance& other, float cosine, const Encoders& encoders) {
   const float closeness = encoders.closeness(cosine);
   if (closeness < kLeastCloseness || contradict(quote, other)) return false;
-  const float shared = share_of_terms(quote, other);
+  const float shared = std::min(share_of_terms(quote, other), share_of_terms(other, quote));
   // Lexical vectors are close for any two sentences on a subject.
   if (!encoders.precise->knows_meanings() && shared < 0.6F) return false;
-  return closeness + kWordsWorth * shared >= kAgreement;
+  const float tone = quote.tone() != other.tone() ? kOtherTone : quote.tone() != 0 ? kSameTone : 0;
+  return closeness + tone + kSameWords * shared >= kAgreement;
 }
 
 Agreement::Agreement(const Pool& pool, std::vector<Statement> chosen)

@@ -225,7 +225,8 @@ class Selection {
   /// Stricter than `contradict`, as a mistake here costs a place in the summary.
   static bool opposes(const Stance& a, const Stance& b) {
     if (a.tone() * b.tone() < 0) return true;
-    return a.tone() * b.tone() == 0 && contradict(a, b) && share_of_terms(a, b) > 0.5F && share_of_terms(b, a) > 0.5F;
+    return a.tone() * b.tone() == 0 && a.numbers == b.numbers && contradict(a, b) && share_of_terms(a, b) > 0.5F &&
+           share_of_terms(b, a) > 0.5F;
   }
 
   Opposition opposition_to(std::uint32_t index, std::span<const std::uint32_t> chosen) const {

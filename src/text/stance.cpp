@@ -52,6 +52,8 @@ Stance read_stance(std::string_view text, std::span<const Word> words, const Lan
     if (word.is_content()) stance.terms.push_back(word.term);
     if (word.is_content() && is_negated) stance.denied.push_back(word.term);
     if (word.is_content()) add_contraries(word.span.in(text), word.term, language, stance.contraries);
+    if (index > 0 && word.span.in(text) == "to" && fold(words[index - 1].span.in(text)) == "used")
+      stance.is_bygone = true;
     stance.negates = stance.negates || word.is(word::kNegation);
     reach = word.is(word::kNegation) ? kNegationReach : reach - (is_negated ? 1 : 0);
   }
@@ -61,7 +63,12 @@ Stance read_stance(std::string_view text, std::span<const Word> words, const Lan
 }
 
 bool contradict(const Stance& a, const Stance& b) {
-  if (a.tone() * b.tone() < 0) return true;
+  if (a.tone() * b.tone() < 0 || a.is_bygone != b.is_bygone) return true;
+  // Where figures are most of what is said, other figures are another claim.
+  const auto is_figures = [](const Stance& stance) {
+    return !stance.numbers.empty() && stance.terms.size() <= 2 * stance.numbers.size();
+  };
+  if (is_figures(a) && is_figures(b) && a.numbers != b.numbers) return true;
   // "Not clean" and "dirty" agree.
   if (says_contrary(a, b) || says_contrary(b, a)) return a.negates == b.negates;
   if (a.negates == b.negates) return a.tone() != b.tone() && (denies(a, b) || denies(b, a));

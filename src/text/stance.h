@@ -13,6 +13,8 @@ struct Stance {
   bool praises = false;
   bool complains = false;
   bool negates = false;
+  /// "It used to be fun".
+  bool is_bygone = false;
   /// The content words, those of them that a negation governs, and words that would say the contrary; each sorted.
   std::vector<Term> terms;
   std::vector<Term> denied;
