@@ -7,5 +7,7 @@ target_include_directories(conspect_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(conspect_tests PRIVATE CONSPECT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The time goes to compiling the tests, not to running them.
 target_compile_options(conspect_tests PRIVATE -O0)
+# The linker would give the library this file's unoptimised copy of the JSON code, which loads models slowly.
+set_source_files_properties(embed/transformer_encoder_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(conspect_tests PRIVATE conspect conspect_dependencies GTest::gmock rapidcheck)
 set_target_properties(conspect_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
