@@ -92,11 +92,15 @@ def onnx_engine(precision: str, file: str, threads: int) -> Engine:
 
 
 def conspect_engine(precision: str, probe: Probe) -> Engine:
+    limit: dict[str, float] = {}
+
     def run(texts: list[str], _batch_size: int) -> tuple[Vectors, float]:
+        # The limit too keeps its best round, or a busy moment could put it under the encoder's speed.
+        limit.update({key: max(speed, limit.get(key, 0)) for key, speed in probe.ask(limit=True).items()})
         reply = probe.ask(encode=texts)
         return np.array(reply["vectors"], np.float32), reply["seconds"]
 
-    return Engine(f"Conspect, {precision}", run, probe.ask(limit=True))
+    return Engine(f"Conspect, {precision}", run, limit)
 
 
 def measure(engines: list[Engine], budget: int, rounds: int) -> None:

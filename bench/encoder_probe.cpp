@@ -90,7 +90,7 @@ Json limit(const TransformerConfig& config, std::optional<ByteKernel> kernel, st
       return static_cast<double>(threads * kRepeats * rows * inputs * outputs) / static_cast<double>(products_a_token) /
              seconds;
     };
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < 2; ++round) {
       own = std::max(own, speed([&](std::size_t thread) { layer.multiply(ready[thread], out(thread)); }));
       onednn = std::max(onednn, speed(by_onednn));
     }
