@@ -13,6 +13,8 @@ namespace conspect::cli {
 namespace {
 
 constexpr std::size_t kMostThreads = 1024;
+/// The group of options that only --help-all shows.
+constexpr const char* kPapersGroup = "From the papers";
 
 template <typename Number>
 CLI::Option* add_number(CLI::App& command, const std::string& name, Number& target, Number least, Number most,
@@ -71,12 +73,42 @@ CLI::Option* add_model_options(CLI::App& command, Options& options) {
   return model;
 }
 
+void add_tedes_options(CLI::App& command, TedesOptions& options) {
+  add_choice(command, "--tedes-topics", options.clustering,
+             {{"auto", TopicClustering::automatic}, {"stc", TopicClustering::stc}, {"lingo", TopicClustering::lingo}},
+             "How sentences are clustered (default: stc for English, else lingo)")
+      ->group(kPapersGroup);
+  add_choice(command, "--tedes-ranking", options.ranking,
+             {{"tensor", TopicRanking::tensor}, {"tf-idf", TopicRanking::average_tf_idf}},
+             "Rank topics by the decomposition (default), or by average tf-idf")
+      ->group(kPapersGroup);
+}
+
+/// An option that would have no effect is more likely a slip than a wish.
+void require_tedes_for_its_options(const CLI::App& command, const SummaryOptions& options) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->count() > 0 && option->get_name().starts_with("--tedes-") &&
+        options.summarizer != SummarizerKind::tedes) {
+      throw InputError(fmt::format("{} is an option of TeDeS; add --summarizer tedes", option->get_name()));
+    }
+  }
+}
+
+void hide_papers_options(CLI::App& app) {
+  for (CLI::App* command : app.get_subcommands()) {
+    for (CLI::Option* option : command->get_options()) {
+      if (option->get_group() == kPapersGroup) option->group("");
+    }
+  }
+}
+
 void add_summary_options(CLI::App& command, Arguments& arguments) {
   Options& options = arguments.options;
   add_number<std::size_t>(command, "--words", options.summary.words, 1, 100'000,
                           "The most words in a summary (default: 120, and 60 for a theme)");
-  add_choice(command, "--summarizer", options.summary.summarizer, {{"coverage", SummarizerKind::coverage}},
-             "How quotes are chosen");
+  add_choice(command, "--summarizer", options.summary.summarizer,
+             {{"coverage", SummarizerKind::coverage}, {"tedes", SummarizerKind::tedes}},
+             "How quotes are chosen (default: coverage)");
   add_format(command, arguments);
   add_input_options(command, arguments.input);
   CLI::Option* model = add_model_options(command, options);
@@ -86,6 +118,7 @@ void add_summary_options(CLI::App& command, Arguments& arguments) {
       ->excludes(model);
   add_number<std::uint64_t>(command, "--seed", options.seed, 0, INT64_MAX, "For the random choices (default: 0)")
       ->group("Model");
+  add_tedes_options(command, options.summary.tedes);
 }
 
 void add_commands(CLI::App& app, Arguments& arguments) {
@@ -124,7 +157,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   Arguments arguments;
   CLI::App app("Turns a pile of text into its themes, with cited summaries. Try: conspect run reviews.csv", "conspect");
-  app.set_help_all_flag("--help-all", "Print every option");
+  app.set_help_all_flag("--help-all", "Print every option, the papers' parameters too");
   app.set_version_flag("--version", "conspect " CONSPECT_VERSION, "Print the version");
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
@@ -132,6 +165,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
+    if (request.get_name() == "CallForHelp") hide_papers_options(app);
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
@@ -140,6 +174,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   }
   if (app.get_subcommands().empty())
     throw InputError("name a command, as in: conspect run reviews.csv. See: conspect --help");
+  require_tedes_for_its_options(*app.get_subcommands()[0], arguments.options.summary);
   return arguments;
 }
 

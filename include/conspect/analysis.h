@@ -40,6 +40,32 @@ struct Sentence {
 
 using Summary = std::vector<Sentence>;
 
+/// The head of a ranked list.
+struct Ranking {
+  struct Entry {
+    std::string name;
+    double score = 0;
+
+    bool operator==(const Entry&) const = default;
+  };
+
+  /// The highest score first.
+  std::vector<Entry> best;
+  /// How many were ranked.
+  std::size_t total = 0;
+
+  bool operator==(const Ranking&) const = default;
+};
+
+/// What TeDeS ranks on its way to a summary. Documents are distinct texts, each named by a record's id.
+struct Rankings {
+  Ranking topics;
+  Ranking terms;
+  Ranking documents;
+
+  bool operator==(const Rankings&) const = default;
+};
+
 enum class Level { area, theme, subtheme };
 
 struct Theme {
@@ -53,6 +79,7 @@ struct Theme {
   /// In records.
   std::size_t size = 0;
   Summary summary;
+  std::optional<Rankings> rankings;
 
   bool operator==(const Theme&) const = default;
 };
@@ -123,6 +150,7 @@ struct GroupSummary {
   std::size_t records = 0;
   std::size_t set_aside = 0;
   Summary summary;
+  std::optional<Rankings> rankings;
 };
 
 }  // namespace conspect

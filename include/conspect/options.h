@@ -20,13 +20,31 @@ struct EmbeddingOptions {
 enum class SummarizerKind {
   /// Quotes that cover what most texts say.
   coverage,
+  /// The central sentences of topics that a tensor decomposition ranks, in the order of time. It needs no model.
+  tedes,
+};
 
+/// How TeDeS clusters sentences into topics.
+enum class TopicClustering {
+  /// As in the paper: `stc` for English, else `lingo`.
+  automatic,
+  stc,
+  lingo,
+};
+
+/// How TeDeS ranks its topics: by the decomposition, or by the paper's baseline.
+enum class TopicRanking { tensor, average_tf_idf };
+
+struct TedesOptions {
+  TopicClustering clustering = TopicClustering::automatic;
+  TopicRanking ranking = TopicRanking::tensor;
 };
 
 struct SummaryOptions {
   SummarizerKind summarizer = SummarizerKind::coverage;
   /// No summary is longer. 0 allows 60 words for a theme, and 120 for a whole corpus or group.
   std::size_t words = 0;
+  TedesOptions tedes;
 };
 
 /// The settings of a job. The defaults suit any corpus.

@@ -82,7 +82,8 @@ std::vector<std::uint32_t> describe(const Material& material, const Grouping& gr
                                .name = std::move(labels[group].name),
                                .keywords = std::move(labels[group].keywords),
                                .size = sizes[group],
-                               .summary = digests[group].summary});
+                               .summary = digests[group].summary,
+                               .rankings = digests[group].rankings});
     ranked.push_back(std::move(digests[group]));
   }
   analysis.summary = summarize_whole(ranked, material.encoders, options.words > 0 ? options.words : kWholeSummaryWords);

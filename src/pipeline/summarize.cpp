@@ -3,10 +3,12 @@
 
 #include "base/parallel.h"
 #include "conspect/run.h"
+#include "embed/lexical_encoder.h"
 #include "pipeline/embedding.h"
 #include "pipeline/summarizers.h"
 #include "summary/coverage.h"
 #include "summary/summaries.h"
+#include "summary/tedes/tedes.h"
 
 namespace conspect {
 
@@ -31,9 +33,18 @@ std::vector<Member> members_of(const Texts& texts, std::span<const std::uint32_t
   return members;
 }
 
+/// TeDeS needs vectors only to count similar texts, which is no reason to fetch a model.
+Options without_needless_model(Options options) {
+  if (options.summary.summarizer == SummarizerKind::tedes && options.embedding.model.empty()) {
+    options.embedding.model = kLexicalModel;
+  }
+  return options;
+}
+
 }  // namespace
 
-std::unique_ptr<Summarizer> make_summarizer(const SummaryOptions& /*options*/) {
+std::unique_ptr<Summarizer> make_summarizer(const SummaryOptions& options) {
+  if (options.summarizer == SummarizerKind::tedes) return std::make_unique<TedesSummarizer>(options.tedes);
   return std::make_unique<CoverageSummarizer>();
 }
 
@@ -42,7 +53,7 @@ std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options
   const Texts texts(corpus, corpus.text_columns.front(), monitor);
   if (!options.embedding.vectors.empty())
     note(monitor, "--vectors has none for sentences, so quotes are chosen by their words");
-  const Encoders encoders = open_encoders(texts, options, monitor);
+  const Encoders encoders = open_encoders(texts, without_needless_model(options), monitor);
 
   std::map<std::string_view, std::vector<std::uint32_t>> records_by_group;
   for (std::uint32_t record = 0; record < corpus.size(); ++record) {
@@ -64,7 +75,9 @@ std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options
                                                  *make_summarizer(options.summary), groups, words);
   auto digest = digests.begin();
   for (GroupSummary& summary : summaries) {
-    if (summary.records > 0) summary.summary = std::move(digest++->summary);
+    if (summary.records == 0) continue;
+    summary.summary = std::move(digest->summary);
+    summary.rankings = std::move(digest++->rankings);
   }
   return summaries;
 }

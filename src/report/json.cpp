@@ -33,14 +33,31 @@ Json sentences(const Summary& summary, const Corpus& corpus) {
   return all;
 }
 
+Json entries(const Ranking& ranking, const std::string& key) {
+  Json all = Json::array();
+  for (const Ranking::Entry& entry : ranking.best) all.push_back({{key, entry.name}, {"score", entry.score}});
+  return all;
+}
+
+Json with_rankings(Json json, const std::optional<Rankings>& rankings) {
+  if (!rankings) return json;
+  const auto& [topics, terms, documents] = *rankings;
+  json["rankings"] = {{"topics", entries(topics, "label")},
+                      {"terms", entries(terms, "term")},
+                      {"documents", entries(documents, "document")},
+                      {"totals", {{"topics", topics.total}, {"terms", terms.total}, {"documents", documents.total}}}};
+  return json;
+}
+
 Json describe(const Theme& theme, const Corpus& corpus) {
-  return {{"id", theme.id},
-          {"level", name_of(theme.level)},
-          {"parent", theme.parent.empty() ? Json() : Json(theme.parent)},
-          {"name", theme.name},
-          {"keywords", theme.keywords},
-          {"size", theme.size},
-          {"summary", sentences(theme.summary, corpus)}};
+  Json json{{"id", theme.id},
+            {"level", name_of(theme.level)},
+            {"parent", theme.parent.empty() ? Json() : Json(theme.parent)},
+            {"name", theme.name},
+            {"keywords", theme.keywords},
+            {"size", theme.size},
+            {"summary", sentences(theme.summary, corpus)}};
+  return with_rankings(std::move(json), theme.rankings);
 }
 
 /// JSON allows the controls from U+007F to U+009F and direction overrides as they are, but a terminal obeys them.
@@ -94,12 +111,12 @@ std::string to_json(const Theme& theme, const Corpus& corpus) {
 std::string to_json(const GroupSummary& summary, const Corpus& corpus) {
   std::string joined;
   for (const Sentence& sentence : summary.summary) joined += (joined.empty() ? "" : " ") + printable(sentence.text);
-  return dump({{"group", summary.group},
-               {"records", summary.records},
-               {"set_aside", summary.set_aside},
-               {"summary", joined},
-               {"sentences", sentences(summary.summary, corpus)}},
-              -1);
+  Json json{{"group", summary.group},
+            {"records", summary.records},
+            {"set_aside", summary.set_aside},
+            {"summary", joined},
+            {"sentences", sentences(summary.summary, corpus)}};
+  return dump(with_rankings(std::move(json), summary.rankings), -1);
 }
 
 }  // namespace conspect

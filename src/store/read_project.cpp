@@ -91,6 +91,19 @@ void read_themes(Database& database, Analysis& analysis) {
   }
 }
 
+void read_rankings(Database& database, std::vector<Theme>& themes) {
+  const std::map<std::string_view, Ranking Rankings::*> kinds{
+      {"topics", &Rankings::topics}, {"terms", &Rankings::terms}, {"documents", &Rankings::documents}};
+  for (Query row(database, "SELECT theme, kind, total, best FROM rankings"); row.next();) {
+    std::optional<Rankings>& rankings = themes.at(row.integer(0)).rankings;
+    Ranking& ranking = (rankings ? *rankings : rankings.emplace()).*kinds.at(row.bytes(1));
+    ranking.total = row.integer(2);
+    for (const auto& [name, score] : json_list<std::pair<std::string, double>>(row.bytes(3))) {
+      ranking.best.push_back({name, score});
+    }
+  }
+}
+
 /// Opens a project for `read`, and turns any failure into a refusal.
 template <typename Read>
 auto with_project(const fs::path& file, Read read) {
@@ -121,6 +134,7 @@ Analysis read_analysis(const fs::path& file) {
     read_columns(database, corpus);
     read_records(database, corpus, analysis.placements);
     read_themes(database, analysis);
+    read_rankings(database, analysis.themes);
     analysis.corpus = std::make_shared<const Corpus>(std::move(corpus));
     return analysis;
   });

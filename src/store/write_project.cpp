@@ -31,6 +31,8 @@ CREATE TABLE sentences (sentence INTEGER PRIMARY KEY, theme INTEGER REFERENCES t
   kind TEXT NOT NULL, similar TEXT NOT NULL);
 CREATE TABLE sources (sentence INTEGER NOT NULL REFERENCES sentences, record INTEGER NOT NULL REFERENCES records,
   position INTEGER NOT NULL REFERENCES columns, start INTEGER NOT NULL, end INTEGER NOT NULL);
+CREATE TABLE rankings (theme INTEGER NOT NULL REFERENCES themes, kind TEXT NOT NULL, total INTEGER NOT NULL,
+  best TEXT NOT NULL);
 CREATE TABLE model (name TEXT PRIMARY KEY, rows INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE TABLE vectors (first INTEGER PRIMARY KEY, rows INTEGER NOT NULL, data BLOB NOT NULL);
 )";
@@ -111,6 +113,22 @@ void write_themes(Database& database, const Analysis& analysis, const Fitted& fi
   }
 }
 
+void write_rankings(Database& database, const Analysis& analysis) {
+  Query insert(database, "INSERT INTO rankings VALUES (?, ?, ?, ?)");
+  for (std::size_t theme = 0; theme < analysis.themes.size(); ++theme) {
+    const auto write = [&](std::string_view kind, const Ranking& ranking) {
+      nlohmann::json best = nlohmann::json::array();
+      for (const Ranking::Entry& entry : ranking.best) best.push_back(nlohmann::json::array({entry.name, entry.score}));
+      insert.run(theme, kind, ranking.total, best.dump());
+    };
+    if (const std::optional<Rankings>& rankings = analysis.themes[theme].rankings) {
+      write("topics", rankings->topics);
+      write("terms", rankings->terms);
+      write("documents", rankings->documents);
+    }
+  }
+}
+
 void write_model(Database& database, const ThemeModel& model) {
   Query insert(database, "INSERT INTO model VALUES (?, ?, ?)");
   insert.run("mean", 1, Blob{bytes_of(model.space.mean)});
@@ -143,6 +161,7 @@ void write_project(const std::filesystem::path& file, const Analysis& analysis, 
   write_columns(database, *analysis.corpus);
   write_records(database, analysis, fitted, task);
   write_themes(database, analysis, fitted);
+  write_rankings(database, analysis);
   write_model(database, fitted.model);
   write_vectors(database, fitted.vectors, task);
   database.execute("COMMIT");

@@ -15,6 +15,7 @@ struct Digest {
   Matrix vectors;
   /// The records in the group.
   std::size_t size = 0;
+  std::optional<Rankings> rankings;
 };
 
 /// Summarizes each group in at most `words`, and finds the texts that agree with each quote. No group may be empty.

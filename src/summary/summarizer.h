@@ -3,10 +3,17 @@
 #include <memory>
 #include <vector>
 
+#include "conspect/analysis.h"
 #include "conspect/options.h"
 #include "summary/pool.h"
 
 namespace conspect {
+
+/// A summarizer's quotes, with whatever it ranked to choose them.
+struct Extract {
+  std::vector<Statement> quotes;
+  std::optional<Rankings> rankings;
+};
 
 /// Condenses a group of texts into quotes.
 class Summarizer {
@@ -19,6 +26,8 @@ class Summarizer {
   virtual bool orders_quotes() const = 0;
   /// Statements of at most `words` words together, by `quoted_words`.
   virtual std::vector<Statement> choose(const Pool& pool, std::size_t words) const = 0;
+  /// The same, with the rankings of a summarizer that has any.
+  virtual Extract select(const Pool& pool, std::size_t words) const { return {choose(pool, words)}; }
 };
 
 /// Where a statement lies in the cited record's text as it was read.

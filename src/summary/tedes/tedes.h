@@ -1,0 +1,26 @@
+#pragma once
+
+#include "summary/summarizer.h"
+
+namespace conspect {
+
+/// TeDeS, the Tensor Decomposition-based Summarizer: clusters the sentences into topics, ranks those by decomposing a
+/// term x topic x document tensor, and quotes their centroids in the order of time. It uses no vectors of a model.
+class TedesSummarizer final : public Summarizer {
+ public:
+  /// How many of each ranking are kept.
+  static constexpr std::size_t kMostRanked = 50;
+
+  explicit TedesSummarizer(const TedesOptions& options) : options_(options) {}
+
+  /// Only memory sets this limit.
+  std::size_t most_sentences() const override { return 500'000; }
+  bool orders_quotes() const override { return true; }
+  std::vector<Statement> choose(const Pool& pool, std::size_t words) const override;
+  Extract select(const Pool& pool, std::size_t words) const override;
+
+ private:
+  TedesOptions options_;
+};
+
+}  // namespace conspect
