@@ -121,6 +121,56 @@ void add_summary_options(CLI::App& command, Arguments& arguments) {
   add_tedes_options(command, options.summary.tedes);
 }
 
+CLI::Option* add_label_options(CLI::App& command, LabelOptions& options) {
+  const std::string group = "Themes against labels (ARI, AMI, NMI, purity)";
+  CLI::Option* label =
+      command.add_option("--label", options.column, "The column of true labels")->type_name("COL")->group(group);
+  CLI::Option* file =
+      add_path(command, "--label-file", options.file, "A table with that column, if the result lacks it");
+  file->type_name("FILE")->group(group)->needs(label);
+  command.add_option("--id", options.id, "That table's ids (default: \"id\")")
+      ->type_name("COL")
+      ->group(group)
+      ->needs(file);
+  add_choice(command, "--unplaced", options.unplaced,
+             {{"separate", UnplacedRule::separate}, {"together", UnplacedRule::together}, {"omit", UnplacedRule::omit}},
+             "Records without a theme: a group each (default), one group, or left out")
+      ->group(group)
+      ->needs(label);
+  return label;
+}
+
+CLI::Option* add_reference_options(CLI::App& command, ReferenceOptions& options) {
+  const std::string group = "Summaries against references (ROUGE)";
+  const auto set_files = [&options](const std::vector<std::string>& files) {
+    options.files.assign(files.begin(), files.end());
+  };
+  CLI::Option* files = command.add_option_function<std::vector<std::string>>(
+      "--references", set_files, "Text files of one reference each, or JSON with \"group\" and \"summary\"");
+  files->type_name("FILE")->group(group);
+  for (CLI::Option* option :
+       {command.add_option("--group-by", options.group, "The JSON key to pair them by (default: \"group\")")
+            ->type_name("KEY"),
+        command.add_flag("--stem", options.rouge.stem, "Compare the stems of English words"),
+        add_path(command, "--wordnet", options.rouge.wordnet, "Stem, with the irregular forms in this folder")
+            ->type_name("DIR")}) {
+    option->group(group)->needs(files);
+  }
+  return files;
+}
+
+void add_evaluate(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = add_command(app, arguments, Command::kEvaluate, "evaluate",
+                                  "Score themes against labels, or summaries against references");
+  add_path(command, "RESULT", arguments.evaluate.result,
+           "A run's folder, its documents.csv, the JSON of summarize, or a text file; - is standard input")
+      ->type_name("")
+      ->required();
+  add_format(command, arguments);
+  CLI::Option* label = add_label_options(command, arguments.evaluate.labels);
+  add_reference_options(command, arguments.evaluate.references)->excludes(label);
+}
+
 void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& run =
       add_command(app, arguments, Command::kRun, "run", "Find the themes, summarize them and write a report");
@@ -143,6 +193,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_path(embed, "-o,--output", arguments.output, "The file to write")->type_name("FILE.npy")->required();
   add_input_options(embed, arguments.input);
   add_model_options(embed, arguments.options);
+
+  add_evaluate(app, arguments);
 
   CLI::App& models = add_command(app, arguments, Command::kListModels, "models", "List or download models");
   models.require_subcommand(0, 1);

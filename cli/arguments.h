@@ -6,12 +6,20 @@
 #include <vector>
 
 #include "conspect/corpus.h"
+#include "conspect/evaluate.h"
 #include "conspect/options.h"
 
 namespace conspect::cli {
 
-enum class Command { kRun, kSummarize, kInspect, kEmbed, kListModels, kDownloadModels };
+enum class Command { kRun, kSummarize, kInspect, kEmbed, kEvaluate, kListModels, kDownloadModels };
 enum class Format { kText, kJson, kJsonLines };
+
+/// What `evaluate` scores, and against what.
+struct EvaluateArguments {
+  std::filesystem::path result;
+  LabelOptions labels;
+  ReferenceOptions references;
+};
 
 /// What the command line asks for.
 struct Arguments {
@@ -20,6 +28,7 @@ struct Arguments {
   Options options;
   std::filesystem::path output;
   std::vector<std::string> models;
+  EvaluateArguments evaluate;
   Format format = Format::kText;
   bool quiet = false;
 };

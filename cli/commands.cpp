@@ -9,6 +9,7 @@
 #include "conspect/json.h"
 #include "conspect/models.h"
 #include "conspect/run.h"
+#include "evaluate.h"
 #include "inspect.h"
 #include "overview.h"
 #include "text/unicode.h"
@@ -108,6 +109,8 @@ void execute(const Arguments& arguments, Console& console) {
       return inspect(arguments.input, arguments.format != Format::kText, without_progress(console.monitor()));
     case Command::kEmbed:
       return embed(arguments, console);
+    case Command::kEvaluate:
+      return evaluate(arguments.evaluate, arguments.format, console);
     case Command::kListModels:
       return list_models();
     case Command::kDownloadModels:

@@ -1,0 +1,104 @@
+#include "evaluate.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+#include "conspect/error.h"
+#include "text/unicode.h"
+
+namespace conspect::cli {
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// As ASCII, so that no control character of the user's reaches a terminal.
+void print_json(const Json& json, Format format) {
+  fmt::print("{}\n",
+             json.dump(format == Format::kJson ? 2 : -1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace));
+}
+
+Json to_json(const LabelEvaluation& evaluation) {
+  return {{"label_column", evaluation.column}, {"records", evaluation.records},   {"unlabelled", evaluation.unlabelled},
+          {"blank", evaluation.blank},         {"unplaced", evaluation.unplaced}, {"scored", evaluation.scored},
+          {"labels", evaluation.labels},       {"themes", evaluation.themes},     {"ari", evaluation.scores.ari},
+          {"ami", evaluation.scores.ami},      {"nmi", evaluation.scores.nmi},    {"purity", evaluation.scores.purity}};
+}
+
+void print_text(const LabelEvaluation& evaluation, UnplacedRule rule) {
+  fmt::print("{} against {} in \"{}\", on {} of {}\n", counted(evaluation.themes, "theme"),
+             counted(evaluation.labels, "label"), printable(evaluation.column), with_commas(evaluation.scored),
+             counted(evaluation.records, "record"));
+  const auto tell = [](std::size_t records, std::string_view fate) {
+    if (records > 0) fmt::print("  {} {}\n", with_commas(records), fate);
+  };
+  tell(evaluation.unlabelled, "without a label: left out");
+  tell(evaluation.blank, "without a text: left out");
+  tell(evaluation.unplaced, rule == UnplacedRule::omit ? "without a theme: left out"
+                            : rule == UnplacedRule::together
+                                ? "without a theme: one more group"
+                                : "without a theme: each a group of its own, and a miss for purity");
+  const auto& [ari, ami, nmi, purity] = evaluation.scores;
+  fmt::print("\nARI     {:7.4f}  pairs of records grouped alike; 0 by chance, 1 at best\n", ari);
+  fmt::print("AMI     {:7.4f}  shared information; 0 by chance, 1 at best\n", ami);
+  fmt::print("NMI     {:7.4f}  the same, not corrected for chance\n", nmi);
+  fmt::print("Purity  {:7.4f}  records that have their theme's commonest label\n", purity);
+}
+
+Json with_scores(Json json, const RougeScores& scores) {
+  for (std::size_t measure = 0; measure < scores.size(); ++measure) {
+    const auto& [recall, precision, f1] = scores[measure];
+    json[std::string(kRougeNames[measure])] = {{"recall", recall}, {"precision", precision}, {"f1", f1}};
+  }
+  return json;
+}
+
+void print_json(const SummaryEvaluation& evaluation, Format format) {
+  Json summaries = Json::array();
+  for (const SummaryEvaluation::Scored& summary : evaluation.summaries) {
+    summaries.push_back(with_scores({{"group", summary.group}, {"references", summary.references}}, summary.scores));
+  }
+  if (format == Format::kJson) {
+    return print_json({{"mean", with_scores(Json::object(), evaluation.mean)}, {"summaries", summaries}}, format);
+  }
+  for (const Json& summary : summaries) print_json(summary, format);
+}
+
+void print_text(const SummaryEvaluation& evaluation, const RougeOptions& options) {
+  const std::size_t count = evaluation.summaries.size();
+  fmt::print("{}, {}\n\n{:<9}  {:>7}  {:>9}  {:>7}\n",
+             count == 1 ? "1 summary against " + counted(evaluation.summaries[0].references, "reference")
+                        : fmt::format("The mean of {} summaries", with_commas(count)),
+             !options.wordnet.empty() ? "stemmed, with WordNet's irregular forms"
+             : options.stem           ? "stemmed"
+                                      : "not stemmed",
+             "", "Recall", "Precision", "F1");
+  for (std::size_t measure = 0; measure < kRougeNames.size(); ++measure) {
+    std::string name(kRougeNames[measure]);
+    for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+    const auto& [recall, precision, f1] = evaluation.mean[measure];
+    fmt::print("{:<9}  {:7.4f}  {:9.4f}  {:7.4f}\n", name, recall, precision, f1);
+  }
+}
+
+}  // namespace
+
+void evaluate(const EvaluateArguments& arguments, Format format, Console& console) {
+  if (!arguments.references.files.empty()) {
+    const SummaryEvaluation evaluation = evaluate_summaries(arguments.result, arguments.references, console.monitor());
+    console.clear();
+    return format == Format::kText ? print_text(evaluation, arguments.references.rouge)
+                                   : print_json(evaluation, format);
+  }
+  if (arguments.labels.column.empty()) {
+    throw InputError("say what to score against: --label COL for themes, or --references FILE for summaries");
+  }
+  const LabelEvaluation evaluation = evaluate_themes(arguments.result, arguments.labels, console.monitor());
+  console.clear();
+  if (format == Format::kText) return print_text(evaluation, arguments.labels.unplaced);
+  print_json(to_json(evaluation), format);
+}
+
+}  // namespace conspect::cli
