@@ -19,7 +19,7 @@ test:
 	@scripts/install-packages build test
 	@cmake --preset release --log-level=WARNING -DCONSPECT_TESTS=ON >/dev/null
 	@cmake --build build -j $(JOBS)
-	build/conspect models download
+	build/conspect models download all-MiniLM-L6-v2 paraphrase-multilingual-MiniLM-L12-v2
 	build/conspect_tests --gtest_brief=1
 	$(PYTHON) -m pytest
 

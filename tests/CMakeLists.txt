@@ -11,3 +11,8 @@ target_compile_options(conspect_tests PRIVATE -O0)
 set_source_files_properties(embed/transformer_encoder_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(conspect_tests PRIVATE conspect conspect_dependencies GTest::gmock rapidcheck)
 set_target_properties(conspect_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(leiden_probe graph/leiden_probe.cpp)
+target_include_directories(leiden_probe PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(leiden_probe PRIVATE conspect)
+set_target_properties(leiden_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

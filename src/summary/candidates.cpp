@@ -14,12 +14,12 @@ namespace {
 
 // What only one text says is worth little.
 constexpr float kLoneText = 0.8F;
-constexpr float kSingleWordWeight = 0.5F;
+constexpr float kSingleWordWeight = 0.4F;
 // What is left of the weight of a concept that is as common in the whole corpus.
 constexpr float kCommonplace = 0.1F;
 // A longer sentence is also offered by its clauses.
 constexpr std::size_t kLongSentence = 25;
-constexpr float kPersonal = 0.6F;
+constexpr float kPersonal = 0.45F;
 // Where this share of sentences gives an opinion, one that gives none ("We stayed two nights") says little.
 constexpr float kOpinionated = 0.3F;
 constexpr float kNoOpinion = 0.6F;

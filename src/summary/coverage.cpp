@@ -17,7 +17,7 @@ namespace {
 
 constexpr float kLengthPower = 0.8F;
 // Any quote costs the reader something, so that a list of single words does not win.
-constexpr float kQuoteOverhead = 5.0F;
+constexpr float kQuoteOverhead = 3.0F;
 constexpr float kWordsPerQuote = 9;
 constexpr float kCentralityPower = 1.0F;
 // Support is counted among so many sentences, from this closeness up.
@@ -25,9 +25,11 @@ constexpr std::size_t kWitnesses = 1000;
 constexpr float kSupportCloseness = 0.5F;
 constexpr float kSupportPower = 0.2F;
 constexpr float kBackgroundShare = 0.8F;
-constexpr float kRepeatCloseness = 0.72F;
-// A summary stops short of its budget rather than take what is worth less than this share of its first quote.
+constexpr float kRepeatCloseness = 0.75F;
+// A summary stops short of its budget rather than take what is worth this little beside its first quote,
+// unless that is only for being far from the centre: word for word, it covers this much of what the first did.
 constexpr float kLeastWorth = 0.06F;
+constexpr float kLeastDensity = 0.3F;
 constexpr float kMarkupInside = 0.4F;
 constexpr float kLeastQuality = 0.2F;
 // An opinion is kept if this many texts hold it, and this share of all that take a side on the subject.
@@ -120,14 +122,17 @@ class Selection {
       chosen.push_back(index);
       quotes.push_back(all_[index].statement);
     };
-    for (float first_worth = 0; static_cast<float>(chosen.size() + 1) <= most_quotes;) {
+    for (float first_worth = 0, first_density = 0; static_cast<float>(chosen.size() + 1) <= most_quotes;) {
       const auto best = best_quotable(words, {});
-      if (!best || worth(*best) < kLeastWorth * first_worth) break;
+      if (!best) break;
+      const float density = gain(*best) / (static_cast<float>(all_[*best].length) + kQuoteOverhead);
+      if (worth(*best) < kLeastWorth * first_worth && density < kLeastDensity * first_density) break;
       if (!chosen.empty() && all_[*best].quality < kLeastQuality) {
         merits_[*best] = 0;
         continue;
       }
       first_worth = std::max(first_worth, worth(*best));
+      first_density = std::max(first_density, density);
       const Opposition opposition = opposition_to(*best, chosen);
       quote(*best);
       if (const auto answer = opposition.answers.empty() ? std::nullopt : best_quotable(words, opposition.answers)) {
@@ -166,11 +171,13 @@ class Selection {
     bool is_majority = false;
   };
 
-  float worth(std::size_t index) const {
-    float gain = 0.01F;
-    for (const std::uint32_t held : all_[index].concepts) gain += unsaid_[held];
-    return gain * merits_[index];
+  float gain(std::size_t index) const {
+    float total = 0.01F;
+    for (const std::uint32_t held : all_[index].concepts) total += unsaid_[held];
+    return total;
   }
+
+  float worth(std::size_t index) const { return gain(index) * merits_[index]; }
 
   /// Among the `wanted`, if any are.
   std::optional<std::uint32_t> best_of(std::size_t words, const std::vector<char>& wanted) const {

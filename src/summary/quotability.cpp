@@ -41,6 +41,14 @@ float opening_factor(const Statement& statement, std::string_view text) {
     if (names_its_subject) return statement.position == 0 ? 1 : 0.7F;
     return statement.is_whole_text ? 0.6F : statement.position == 0 ? 0.3F : 0.1F;
   }
+  if (statement.position > 0 && words.size() > 2) {
+    const bool opens_on_link = is_one_of(first, {"in", "by", "for", "as"}) &&
+                               is_one_of(words[1].span.in(text),
+                                         {"comparison", "contrast", "addition", "fact", "example", "instance", "such"});
+    if (opens_on_link) return 0.2F;
+    if (is_one_of(words.back().span.in(text), {"though", "tho", "however", "too", "either", "anyway", "instead"}))
+      return 0.4F;
+  }
   for (std::size_t index = 1; index < words.size() && statement.position > 0 && !words[index - 1].is_content();
        ++index) {
     if (is_one_of(words[index].span.in(text), {"it", "it's", "he", "she", "they", "them", "him"})) return 0.4F;

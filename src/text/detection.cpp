@@ -6,6 +6,7 @@
 // clang-format on
 #include <unicode/locid.h>
 #include <unicode/unistr.h>
+#include <unicode/uscript.h>
 
 #include <algorithm>
 #include <array>
@@ -21,12 +22,21 @@ namespace {
 
 constexpr std::size_t kSampleTexts = 4000;
 constexpr std::size_t kSampleBytes = 1000;
+// In a shorter text, stop words are the better witness.
+constexpr std::size_t kSureBytes = 100;
 // A corpus is mixed if this share is not in its commonest language, and each language listed has the second share.
 constexpr double kLeastMixture = 0.05;
 constexpr double kLeastShare = 0.01;
 
 std::string_view start_of(std::string_view text) {
   return text.substr(0, character_start(text, kSampleBytes));
+}
+
+bool is_beyond_latin(char32_t character) {
+  UErrorCode status = U_ZERO_ERROR;
+  return character >= 0x370 && is_letter(character) &&
+         uscript_getScript(static_cast<UChar32>(character), &status) > USCRIPT_INHERITED &&
+         uscript_hasScript(static_cast<UChar32>(character), USCRIPT_LATIN) == 0;
 }
 
 /// The ISO 639 code, or nothing if unsure.
@@ -39,12 +49,15 @@ std::string detect(std::string_view text) {
   int letters = 0;
   int valid = 0;
   bool reliable = false;
-  const CLD2::Language found = CLD2::ExtDetectLanguageSummaryCheckUTF8(
-      (copy + "    ").c_str(), static_cast<int>(copy.size()), true, nullptr, 0, languages.data(), percents.data(),
-      scores.data(), nullptr, &letters, &reliable, &valid);
-  if (!reliable || found == CLD2::UNKNOWN_LANGUAGE) return "";
+  // Whatever a text in another script is, it is not English, so a guess is better than none.
+  const bool is_other_script = 2 * count_characters(copy, is_beyond_latin) > count_characters(copy, is_letter);
+  const CLD2::Language found =
+      CLD2::ExtDetectLanguageSummaryCheckUTF8((copy + "    ").c_str(), static_cast<int>(copy.size()), true, nullptr,
+                                              is_other_script ? CLD2::kCLDFlagBestEffort : 0, languages.data(),
+                                              percents.data(), scores.data(), nullptr, &letters, &reliable, &valid);
   const std::string code = CLD2::LanguageCode(found);
-  if (code.starts_with("xx")) return "";
+  if (found == CLD2::UNKNOWN_LANGUAGE || code.starts_with("xx")) return is_other_script ? "und" : "";
+  if (!reliable && !is_other_script) return "";
   return code == "iw" ? "he" : code.substr(0, code.find('-'));
 }
 
@@ -124,13 +137,14 @@ Languages::Languages(std::span<const std::string_view> texts) {
 const Language& Languages::of(std::string_view text) const {
   if (languages_.size() == 1) return languages_[0];
   const auto detected = std::ranges::find(languages_, detect(start_of(text)), &Language::code);
-  if (detected != languages_.end()) return *detected;
-  std::vector<std::ptrdiff_t> stop_words;
+  if (detected != languages_.end() && text.size() >= kSureBytes) return *detected;
+  std::vector<std::ptrdiff_t> votes;
   for (const Language& language : languages_) {
-    stop_words.push_back(std::ranges::count_if(split_words(start_of(text), language),
-                                               [](const Word& word) { return word.is(word::kStop); }));
+    const auto stop_words = std::ranges::count_if(split_words(start_of(text), language),
+                                                  [](const Word& word) { return word.is(word::kStop); });
+    votes.push_back(2 * stop_words + (detected != languages_.end() && &*detected == &language ? 1 : 0));
   }
-  return languages_[best_index(stop_words)];
+  return languages_[best_index(votes)];
 }
 
 }  // namespace conspect

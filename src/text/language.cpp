@@ -130,6 +130,8 @@ WordFlags Language::flags(const std::string& folded) const {
 
 std::string Language::stem(const std::string& folded) const {
   if (code_ == "he") return std::string(without_hebrew_prefix(folded));
+  // Snowball strips the article, but not "and" before it.
+  if (folded.starts_with("وال") && code_ == "ar") return stem(folded.substr(std::string_view("و").size()));
   sb_stemmer* stemmer = stemmer_for(code_);
   if (stemmer == nullptr) return folded;
   const sb_symbol* stem =

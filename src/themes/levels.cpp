@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/indices.h"
 #include "base/parallel.h"
@@ -22,8 +23,11 @@ constexpr std::size_t kResolutions = 14;
 constexpr double kLowestResolution = 0.15;
 constexpr double kHighestResolution = 6;
 constexpr int kPolishSteps = 6;
-// Groups whose centroids are this close differ in wording only.
-constexpr float kTwinCosine = 0.85F;
+// Groups whose centroids are this close differ in wording only. Among many themes, true siblings are close too.
+constexpr float kTwinCosineOfFew = 0.4F;
+constexpr float kTwinCosineOfMany = 0.85F;
+constexpr float kFewGroups = 10;
+constexpr float kManyGroups = 60;
 
 /// The neighbour graph, and the vectors after 1, 4 and 8 steps of smoothing over it.
 struct Terrain {
@@ -80,6 +84,15 @@ double clarity(const Terrain& terrain, const Partition& partition) {
          (1 - 0.5 / static_cast<double>(partition.groups));
 }
 
+Partition without_twins(const Matrix& vectors, Partition partition, std::size_t fewest) {
+  for (std::size_t before = 0; std::exchange(before, partition.groups) != partition.groups;) {
+    const float rise = std::log(static_cast<float>(partition.groups) / kFewGroups) / std::log(kManyGroups / kFewGroups);
+    partition = merge_twins(vectors, partition,
+                            std::lerp(kTwinCosineOfFew, kTwinCosineOfMany, std::clamp(rise, 0.0F, 1.0F)), fewest);
+  }
+  return partition;
+}
+
 /// Leiden's partitions from coarse to fine, of which the last has at least `groups`.
 std::vector<Partition> sweep(const Graph& graph, std::size_t groups, std::uint64_t seed, Task& task) {
   std::vector<Partition> partitions(kResolutions);
@@ -118,7 +131,7 @@ Partition choose_level(const Matrix& vectors, const LevelOptions& options, const
     task.advance(static_cast<double>(kResolutions) / static_cast<double>(levels.size()));
   });
   const Partition& best = levels[best_index(scores)];
-  return is_exact ? best : merge_twins(vectors, best, kTwinCosine, fewest);
+  return is_exact ? best : without_twins(vectors, best, fewest);
 }
 
 }  // namespace conspect

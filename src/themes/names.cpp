@@ -129,6 +129,7 @@ Matrix find_centres(std::span<const std::vector<Member>> groups, const VectorFil
   parallel_for(groups.size(), [&](std::size_t group) {
     const auto sample = std::span(groups[group]).first(std::min(groups[group].size(), kCentreSample));
     for (const Member& member : sample) {
+      if (member.text >= vectors.rows()) continue;  // it says "nothing"
       add_scaled(centres.row(group), vectors.read(member.text, member.text + 1).row(0),
                  1 / static_cast<float>(sample.size()));
     }

@@ -1,0 +1,68 @@
+import shutil
+
+import pytest
+from runs import Run, subject
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+
+LEXICAL = ("--embedding-model", "lexical")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    options = webdriver.ChromeOptions()
+    for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-background-networking", "--window-size=1300,900"):
+        options.add_argument(flag)
+    driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    yield driver
+    driver.quit()
+
+
+@pytest.fixture
+def report(chromium, conspect, tmp_path):
+    def show(texts):
+        run = Run(conspect, tmp_path, texts, *LEXICAL)
+        chromium.get((run.folder / "report.html").as_uri())
+        return run
+
+    yield show
+    assert chromium.get_log("browser") == []
+    assert chromium.execute_script("return performance.getEntriesByType('resource').length") == 0
+
+
+def every(page, selector):
+    return page.find_elements(By.CSS_SELECTOR, selector)
+
+
+def test_themes_are_ranked_with_bars(chromium, report):
+    run = report(subject("parking") + subject("login")[:12])
+    assert [name.text for name in every(chromium, ".theme:not(.unplaced) .name")] == run.names
+    widths = [bar.size["width"] for bar in every(chromium, ".theme:not(.unplaced) .bar")]
+    sizes = [theme["size"] for theme in run.themes]
+    assert [width / widths[0] for width in widths] == pytest.approx([size / sizes[0] for size in sizes], abs=0.02)
+
+
+def test_a_quote_opens_its_source_with_the_span_marked(chromium, report):
+    texts = [f"Café 😀 {number}! {text} Bye" for number, text in enumerate(subject("parking"))]
+    run = report(texts)
+    every(chromium, "#t1 summary")[0].send_keys(Keys.ENTER)
+    every(chromium, "#t1 .quote")[0].click()
+    quote = run.themes[0]["summary"][0]
+    assert every(chromium, "dialog mark")[0].text == quote["text"]
+    assert every(chromium, "dialog .text")[0].text == texts[int(quote["sources"][0]["document"][1:])]
+
+
+def test_hostile_text_stays_text(chromium, report):
+    text = "</script><img src=x onerror=document.title=1> <!-- {data} is hostile"
+    report([text])
+    every(chromium, "#overview .quote")[0].click()
+    assert every(chromium, "dialog .text")[0].text == text
+    assert not every(chromium, "img") and chromium.title != "1"
+
+
+def test_hebrew_runs_right_to_left(chromium, report):
+    report(["החדר היה נקי מאוד והמיטה נוחה.", "החדר היה נקי ומרווח."])
+    for selector in ("#overview .quote", "#t1 summary"):
+        assert every(chromium, selector)[0].value_of_css_property("direction") == "rtl"

@@ -1,0 +1,22 @@
+import itertools
+import json
+import random
+
+from runs import Run, subject, write_texts
+
+
+def test_a_large_corpus_goes_through_a_student_and_keeps_its_subjects(conspect, tmp_path):
+    pick = random.Random(1).sample
+    texts = [" ".join(pick(subject(name), 12)) for name in ("food", "login", "parking") for _ in range(1600)]
+    run = Run(conspect, tmp_path, texts, "--themes", 3)
+    assert "student" in run.done.stderr and run.result["method"]["student"]
+    assert [len(run.theme_ids(start, start + 1600)) for start in (0, 1600, 3200)] == [1, 1, 1]
+    # Each sentence is in two fifths of its theme's texts, far more than the transformer checks.
+    for sentence in itertools.chain.from_iterable(theme["summary"] for theme in run.themes):
+        holders = {f"r{number}" for number, text in enumerate(texts) if sentence["text"] in text}
+        assert holders <= set(sentence["similar_documents"])
+
+
+def test_a_small_corpus_does_not(conspect, tmp_path):
+    done = conspect("run", write_texts(tmp_path / "in.csv", subject("food")), "-o", tmp_path / "out", "--format", "json")
+    assert "student" not in done.stderr and not json.loads(done.stdout)["method"]["student"]
