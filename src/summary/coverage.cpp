@@ -137,7 +137,8 @@ class Selection {
       quote(*best);
       if (const auto answer = opposition.answers.empty() ? std::nullopt : best_quotable(words, opposition.answers)) {
         quote(*answer);
-        quotes.end()[opposition.is_majority ? -2 : -1].is_dissent = true;
+        if (opposition.is_majority) std::swap(quotes.end()[-2], quotes.back());
+        quotes.back().is_dissent = true;
       }
     }
     return quotes;

@@ -35,7 +35,7 @@ struct Statement {
   /// With spans from the statement's own start.
   std::vector<Word> words;
   Stance stance;
-  /// Set by a summarizer that quotes it as the opinion of a minority, which must not lead.
+  /// Set by a summarizer that quotes it as a minority's answer to the quote before, which it must follow.
   bool is_dissent = false;
 };
 

@@ -19,8 +19,8 @@ Digest cite(const Agreement& agreement, const Texts& texts, std::span<const Memb
   const std::vector<std::vector<std::uint32_t>> agreeing = agreement.conclude();
   std::vector<std::size_t> support(agreeing.size());
   for (std::size_t quote = 0; quote < agreeing.size() && !keep_order; ++quote) {
-    if (agreement.quotes()[quote].is_dissent) continue;
     for (const std::uint32_t member : agreeing[quote]) support[quote] += members[member].weight;
+    if (agreement.quotes()[quote].is_dissent) support[quote] = support[quote - 1];
   }
   const std::vector<std::uint32_t> order = best_first(support);
   Digest digest{.vectors = select_rows(agreement.vectors(), order)};

@@ -24,10 +24,12 @@ constexpr double kLowestResolution = 0.15;
 constexpr double kHighestResolution = 6;
 constexpr int kPolishSteps = 6;
 // Groups whose centroids are this close differ in wording only. Among many themes, true siblings are close too.
-constexpr float kTwinCosineOfFew = 0.4F;
+constexpr float kTwinCosineOfFew = 0.5F;
 constexpr float kTwinCosineOfMany = 0.85F;
 constexpr float kFewGroups = 10;
 constexpr float kManyGroups = 60;
+// Texts on a few unrelated subjects reach this silhouette unsmoothed; a real survey or archive does not.
+constexpr double kPlainSilhouette = 0.4;
 
 /// The neighbour graph, and the vectors after 1, 4 and 8 steps of smoothing over it.
 struct Terrain {
@@ -93,6 +95,20 @@ Partition without_twins(const Matrix& vectors, Partition partition, std::size_t 
   return partition;
 }
 
+/// A neighbour graph can fall apart inside a subject, and then no resolution joins the pieces. Merging does.
+Partition plainest_above(const Matrix& vectors, Partition partition, std::size_t fewest) {
+  if (static_cast<float>(partition.groups) > kManyGroups) return partition;
+  double best = std::max(silhouette(vectors, partition), kPlainSilhouette);
+  for (Partition coarser = partition; coarser.groups > fewest;) {
+    coarser = merge_twins(vectors, coarser, -2, coarser.groups - 1);
+    if (const double score = silhouette(vectors, coarser); score > best) {
+      best = score;
+      partition = coarser;
+    }
+  }
+  return partition;
+}
+
 /// Leiden's partitions from coarse to fine, of which the last has at least `groups`.
 std::vector<Partition> sweep(const Graph& graph, std::size_t groups, std::uint64_t seed, Task& task) {
   std::vector<Partition> partitions(kResolutions);
@@ -131,7 +147,7 @@ Partition choose_level(const Matrix& vectors, const LevelOptions& options, const
     task.advance(static_cast<double>(kResolutions) / static_cast<double>(levels.size()));
   });
   const Partition& best = levels[best_index(scores)];
-  return is_exact ? best : without_twins(vectors, best, fewest);
+  return is_exact ? best : plainest_above(vectors, without_twins(vectors, best, fewest), fewest);
 }
 
 }  // namespace conspect

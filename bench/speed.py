@@ -1,0 +1,103 @@
+"""Conspect against BERTopic and EVoC, from a file to themes, side by side on this machine.
+
+    python bench/speed.py [--rows A,B] [--quick] [--work FOLDER]
+
+A full run takes about half an hour, nearly all of it the peers'. It keeps their figures in the work folder, and
+--quick runs only Conspect against those. WordNet and the million texts come from Debian packages; see corpora.py.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import corpora
+from probe import ROOT
+from scores import adjusted_rand, themes_of
+
+PROGRAM = ROOT / "build/conspect"
+ROWS = ["short", "newsgroups", "wordnet", "million", "vectors", "threads"]
+
+
+@dataclass
+class Figures:
+    seconds: float
+    gigabytes: float
+    ari: float = float("nan")
+    themes: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.gigabytes:.2f} GB, {self.themes} themes, ARI {self.ari:.3f}"
+
+
+def timed(*command: object) -> tuple[Figures, str]:
+    """Of the whole process, with what it printed."""
+    start = time.perf_counter()
+    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {command}")
+    return Figures(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9), printed
+
+
+def scored(figures: Figures, corpus: corpora.Corpus, themes: list[str]) -> Figures:
+    figures.themes = len(set(themes) - {""})
+    figures.ari = adjusted_rand(corpus.labels(), themes)
+    return figures
+
+
+def ours(corpus: corpora.Corpus, *options: object) -> Figures:
+    folder = corpus.path.with_suffix(".out")
+    figures, _ = timed(PROGRAM, "run", corpus.path, "-o", folder, "--quiet", *options)
+    return scored(figures, corpus, themes_of(folder))
+
+
+def peer(name: str, corpus: corpora.Corpus, quick: bool, *arguments: object) -> Figures:
+    kept = corpus.path.with_suffix(f".{name}.json")
+    if not (quick and kept.exists()):
+        figures, printed = timed(sys.executable, ROOT / "bench/peers.py", name, corpus.path, *arguments)
+        answer = json.loads(printed.splitlines()[-1])
+        figures.seconds = answer.get("seconds", figures.seconds)
+        kept.write_text(json.dumps(asdict(scored(figures, corpus, answer["themes"]))))
+    return Figures(**json.loads(kept.read_text()))
+
+
+def compare(row: str, work: Path, quick: bool) -> tuple[Figures, Figures]:
+    if row in ("short", "newsgroups", "wordnet"):
+        corpus = getattr(corpora, row)(work)
+        return ours(corpus), peer("bertopic", corpus, quick)
+    if row == "threads":
+        return ours(corpora.newsgroups(work), "--threads", 2), ours(corpora.newsgroups(work), "--threads", 1)
+    wordnet = corpora.wordnet(work)
+    if row == "million":
+        million = corpora.million(work)
+        figures = ours(million)
+        print(corpora.describe_planted(million, themes_of(million.path.with_suffix(".out"))), file=sys.stderr)
+        return figures, peer("bertopic", wordnet, True)
+    vectors = wordnet.path.with_suffix(".npy")
+    if not vectors.exists():
+        timed(PROGRAM, "embed", wordnet.path, "-o", vectors, "--quiet")
+    return ours(wordnet, "--vectors", vectors), peer("evoc", wordnet, quick, vectors)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--rows", default=",".join(ROWS))
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--work", type=Path, default=ROOT / "build/bench")
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    print("| Row | Conspect | Peer | Times as fast |\n|---|---|---|---|")
+    for row in arguments.rows.split(","):
+        own, other = compare(row, arguments.work, arguments.quick)
+        print(f"| {row} | {own} | {other} | {other.seconds / own.seconds:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
