@@ -82,7 +82,8 @@ def test_rankings_equal_numpys_decomposition(tedes):
         for word in topics[topic].split() + words:
             counts[terms.index(word), document] += 1
             flags[terms.index(word), topic] = 1
-    tensor = np.einsum("ij,ik->ijk", flags, counts * np.log(5 / (counts > 0).sum(axis=1, keepdims=True)))
+    tf = (counts > 0) + np.log(np.maximum(counts, 1))
+    tensor = np.einsum("ij,ik->ijk", flags, tf * np.log(1 + 5 / (counts > 0).sum(axis=1, keepdims=True)))
     vectors = [np.linalg.svd(np.moveaxis(tensor, m, 0).reshape(tensor.shape[m], -1))[0][:, 0] for m in range(3)]
     for mode in [0, 1, 2] * 200:
         product = np.einsum("ijk,j,k", np.moveaxis(tensor, mode, 0), *(vectors[:mode] + vectors[mode + 1 :]))
@@ -90,7 +91,11 @@ def test_rankings_equal_numpys_decomposition(tedes):
 
     documents = [{"id": f"d{index}", "text": text} for index, text in enumerate(texts)]
     rankings = tedes(documents, "--tedes-topics", "stc")["rankings"]
-    modes = [("terms", "term", terms), ("topics", "label", topics), ("documents", "document", [f"d{n}" for n in range(5)])]
+    modes = [
+        ("terms", "term", terms),
+        ("topics", "label", topics),
+        ("documents", "document", [f"d{n}" for n in range(5)]),
+    ]
     for (kind, key, names), vector in zip(modes, vectors, strict=True):
         found = {entry[key].lower(): entry["score"] for entry in rankings[kind]}
         assert found == pytest.approx(dict(zip(names, np.abs(vector), strict=True)), abs=2e-6)
@@ -111,7 +116,9 @@ def test_arabic_and_hebrew_take_lingo(tedes, data, name):
 
 
 @pytest.mark.parametrize("clustering", CLUSTERINGS)
-@pytest.mark.parametrize("texts", [["Late again."], ["Late again."] * 5, ["Red fox.", "Tall gate."], ["It is what it is."]])
+@pytest.mark.parametrize(
+    "texts", [["Late again."], ["Late again."] * 5, ["Red fox.", "Tall gate."], ["It is what it is."]]
+)
 def test_tiny_inputs_are_quoted_whole(tedes, clustering, texts):
     summary = tedes([{"text": text} for text in texts], "--tedes-topics", clustering)
     assert sorted(sentence["text"] for sentence in summary["sentences"]) == sorted(set(texts))
@@ -133,7 +140,8 @@ def test_run_gives_each_theme_its_rankings(conspect, example, records, tmp_path)
     conspect("run", example, "-o", tmp_path, "--summarizer", "tedes", "--embedding-model", "lexical")
     with (tmp_path / "documents.csv").open(encoding="utf-8-sig") as file:
         theme_of = {row["id"]: row["theme_id"] for row in csv.DictReader(file)}
-    themes = [theme for theme in json.loads((tmp_path / "result.json").read_text())["themes"] if theme["level"] == "theme"]
+    result = json.loads((tmp_path / "result.json").read_text())
+    themes = [theme for theme in result["themes"] if theme["level"] == "theme"]
     assert themes
     for theme in themes:
         assert {theme_of[entry["document"]] for entry in theme["rankings"]["documents"]} == {theme["id"]}

@@ -40,29 +40,34 @@ std::vector<std::uint32_t> take_centroids(const Collection& collection, std::spa
                                           const Monitor& monitor) {
   std::vector<std::uint32_t> taken;
   std::unordered_set<std::uint64_t> said;
-  const auto take = [&](std::uint32_t sentence) {
-    const Collection::Line& line = collection.sentences()[sentence];
-    if (count_words(line.text) > words || said.contains(wording_of(line))) return false;
-    const std::size_t needed = length(sentence);
-    if (needed > words) return false;
-    words -= needed;
-    said.insert(wording_of(line));
-    taken.push_back(sentence);
-    return true;
-  };
-  // The room only shrinks, so a sentence that was passed over needs no second look.
-  std::vector<std::vector<std::uint32_t>> queues(ranked.size());
-  std::vector<std::size_t> next(ranked.size());
-  for (bool has_grown = true; has_grown;) {
-    const std::size_t before = taken.size();
-    for (std::size_t topic = 0; topic < ranked.size() && words > 0; ++topic) {
-      check_cancelled(monitor);
-      if (queues[topic].empty()) queues[topic] = by_centrality(collection, ranked[topic]);
-      while (next[topic] < queues[topic].size()) {
-        if (take(queues[topic][next[topic]++])) break;
-      }
+  std::size_t room = words;
+  const auto take_next = [&](std::span<const std::uint32_t>& queue) {
+    for (; !queue.empty(); queue = queue.subspan(1)) {
+      const Collection::Line& line = collection.sentences()[queue.front()];
+      if (said.contains(wording_of(line))) continue;
+      std::size_t needed = count_words(line.text);
+      if (needed <= room) needed = length(queue.front());
+      if (needed > words) continue;
+      if (needed > room) return false;
+      room -= needed;
+      said.insert(wording_of(line));
+      taken.push_back(queue.front());
+      return true;
     }
-    has_grown = taken.size() > before;
+    return false;
+  };
+  std::vector<std::vector<std::uint32_t>> orders;
+  for (const Topic& topic : ranked) {
+    check_cancelled(monitor);
+    orders.push_back(by_centrality(collection, topic));
+  }
+  for (std::vector<std::span<const std::uint32_t>> queues(orders.begin(), orders.end()); !queues.empty();) {
+    check_cancelled(monitor);
+    std::vector<std::span<const std::uint32_t>> next_round;
+    for (std::span<const std::uint32_t>& queue : queues) {
+      if (take_next(queue)) next_round.push_back(queue);
+    }
+    queues = std::move(next_round);
   }
   return taken;
 }

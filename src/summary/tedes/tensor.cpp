@@ -109,15 +109,13 @@ struct Totals {
   }
 };
 
-void weigh_by_idf(Tensor& tensor) {
+void weigh_by_tf_idf(Tensor& tensor) {
   const Vector holders = Totals(tensor.documents, tensor.copies, tensor.terms).counts;
   const double documents = std::accumulate(tensor.copies.begin(), tensor.copies.end(), 0.0);
-  const auto has_weight = [&](const SparseRow& topic) {
-    return std::ranges::any_of(topic, [&](const SparseEntry& entry) { return holders[entry.column] < documents; });
-  };
-  if (std::ranges::none_of(tensor.topics, has_weight)) return;
   for (SparseRow& document : tensor.documents) {
-    for (SparseEntry& entry : document) entry.value *= static_cast<float>(std::log(documents / holders[entry.column]));
+    for (SparseEntry& entry : document) {
+      entry.value = static_cast<float>((1 + std::log(entry.value)) * std::log(1 + documents / holders[entry.column]));
+    }
   }
 }
 
@@ -142,7 +140,7 @@ Tensor build_tensor(const Collection& collection, std::span<const Topic> topics)
       }
     }
   }
-  weigh_by_idf(tensor);
+  weigh_by_tf_idf(tensor);
   return tensor;
 }
 

@@ -16,8 +16,9 @@ struct Tensor {
   std::vector<double> copies;
 };
 
-/// Terms are numbered as the collection's stems. The weight is count x ln(documents / those that hold the term);
-/// where that would leave the whole tensor zero, as with one document, it is the count.
+/// Terms are numbered as the collection's stems. The paper does not define its tf-idf, so this is the lexical
+/// encoder's: (1 + ln count) x ln(1 + documents / those that hold the term). Without the last 1, the words that
+/// all documents share would weigh nothing, and one document would give a zero tensor.
 Tensor build_tensor(const Collection& collection, std::span<const Topic> topics);
 
 /// A score for each index of a tensor's three modes. None is negative.
