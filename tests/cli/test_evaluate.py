@@ -78,7 +78,9 @@ def test_text_files_in_any_script(conspect, scores, tmp_path):
 
 @pytest.mark.parametrize("form", ["json", "jsonl"])
 def test_groups_of_summarize_meet_their_references(conspect, tmp_path, form):
-    texts = [{"shop": n, "text": text} for n, text in enumerate(["Parcels arrived late.", "Kind staff.", "Low prices."])]
+    texts = [
+        {"shop": n, "text": text} for n, text in enumerate(["Parcels arrived late.", "Kind staff.", "Low prices."])
+    ]
     options = ["--group-by", "shop", "--text", "text", "--summarizer", "tedes", "--format", form]
     summaries = conspect("summarize", write_lines(tmp_path / "texts.jsonl", texts), *options).stdout.encode()
     references = [{"shop": 0, "summary": "parcel arrives late"}, {"shop": 1, "summary": ["rude staff"]}]
