@@ -27,12 +27,13 @@ constexpr std::size_t kMostFinalists = 100;
 constexpr std::size_t kCentreSample = 1000;
 constexpr std::size_t kExcerptWidth = 40;
 // A name's score is its closeness in meaning to its group, less this much of that to the closest other group, times
-// powers of its fit by words and of its wholeness. One word says less than a phrase.
+// powers of its fit by words and of its wholeness. One word says less than a phrase, and less still if other groups
+// use it too.
 constexpr float kPhraseMeanShare = 0.5F;
 constexpr float kRivalWeight = 0.3F;
 constexpr float kFitPower = 0.4F;
 constexpr float kWholenessPower = 0.6F;
-constexpr float kSingleWord = 0.65F;
+constexpr float kSingleWord = 0.7F;
 
 /// One group's phrases against those of all.
 class Contrast {
@@ -52,6 +53,11 @@ class Contrast {
     if (inside == 0) return 0;
     const float outside = (holders_.at(key) - inside * sizes_[group]) / std::max(total_ - sizes_[group], 1.0F);
     return std::clamp((inside - outside) / (inside + outside), 0.0F, 1.0F);
+  }
+
+  /// The share of all the texts with a word that are in this group.
+  float ownership(std::size_t group, Term key) const {
+    return counts_[group]->share_of(key) * sizes_[group] / holders_.at(key);
   }
 
   float salience(std::size_t group, Term key) const {
@@ -107,6 +113,7 @@ struct Finalist {
   std::size_t group;
   const Phrase* phrase;
   float score;
+  float ownership;
 };
 
 void add_finalists(std::size_t group, const Contrast& contrast, const PhraseCounts& counts, std::size_t phrases,
@@ -118,7 +125,8 @@ void add_finalists(std::size_t group, const Contrast& contrast, const PhraseCoun
     }
     for (const std::uint32_t index : best_first(fits, single ? kSingleWordFinalists : phrases)) {
       if (fits[index] > 0)
-        finalists.push_back({group, &counts.phrases[index], word_fit(counts.phrases[index], group, contrast, counts)});
+        finalists.push_back({group, &counts.phrases[index], word_fit(counts.phrases[index], group, contrast, counts),
+                             contrast.ownership(group, counts.phrases[index].key)});
     }
   }
 }
@@ -163,7 +171,9 @@ void weigh_meaning(std::vector<Finalist>& finalists, std::span<const std::vector
     const float own = std::exchange(cosines[finalist.group], 0);
     const float rival = std::ranges::max(cosines);
     const float meaning = std::max(own - kRivalWeight * rival - std::max(rival - own, 0.0F), 0.01F);
-    const float length = phrase.terms.size() == 1 ? kSingleWord : phrase.words == 5 ? 0.9F : 1;
+    const float length = phrase.terms.size() == 1 ? kSingleWord * (1 + finalist.ownership) / 2
+                         : phrase.words == 5      ? 0.9F
+                                                  : 1;
     const float evidence = phrase.holders == 1 ? 0.6F : phrase.holders == 2 ? 0.85F : 1;
     finalist.score = meaning * std::pow(finalist.score, kFitPower) * std::pow(wholeness(phrase), kWholenessPower) *
                      length * evidence;

@@ -192,9 +192,10 @@ PhraseCounts::PhraseCounts(const Texts& texts, std::span<const Member> members, 
   }
   for (std::size_t index = 0; index < phrases.size(); ++index) {
     Phrase& phrase = phrases[index];
-    phrase.text = std::ranges::max_element(uses[index].spellings, {}, [](const auto& spelling) {
-                    return spelling.second;
-                  })->first;
+    const auto appeal = [&](const auto& spelling) {
+      return spelling.second * (verbs.needs_more(spelling.first) ? 0.3F : 1);
+    };
+    phrase.text = std::ranges::max_element(uses[index].spellings, {}, appeal)->first;
     phrase.needs_more = verbs.needs_more(phrase.text);
     // As if it had one more use, half open: a single use proves little.
     phrase.closed_after = (phrase.closed_after + 0.5F) / (uses[index].all + 1);
