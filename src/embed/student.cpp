@@ -15,9 +15,10 @@ namespace conspect {
 namespace {
 
 // Up to this many tokens, the teacher reads everything.
-constexpr std::size_t kTokenBudget = 400'000;
+constexpr std::size_t kTokenBudget = 450'000;
 // What it reads to teach: passages, and single tokens.
-constexpr std::size_t kPassageBudget = 280'000;
+constexpr std::size_t kPassageBudget = 380'000;
+constexpr std::size_t kMostPassages = 10'000;
 constexpr std::size_t kPassageTokens = 64;
 constexpr std::size_t kLoneTokens = 14'000;
 // The texts that give the vocabulary and the passages.
@@ -62,7 +63,7 @@ std::vector<Tokens> choose_passages(std::span<const Tokens> texts) {
   std::vector<Tokens> passages;
   std::size_t spent = 0;
   for (const auto& [rank, text, begin, end] : offers) {
-    if ((spent += end - begin + 2) > kPassageBudget) break;
+    if ((spent += end - begin + 2) > kPassageBudget || passages.size() == kMostPassages) break;
     passages.emplace_back(texts[text].begin() + begin, texts[text].begin() + end);
   }
   return passages;

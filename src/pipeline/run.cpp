@@ -72,8 +72,8 @@ std::vector<std::uint32_t> describe(const Material& material, const Grouping& gr
     }
   }
 
-  std::vector<std::size_t> sizes;
-  for (const Digest& digest : digests) sizes.push_back(digest.size);
+  std::vector<std::size_t> sizes(digests.size());
+  std::ranges::transform(digests, sizes.begin(), &Digest::size);
   std::vector<std::uint32_t> places(digests.size());
   std::vector<Digest> ranked;
   for (const std::uint32_t group : best_first(sizes)) {

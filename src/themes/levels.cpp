@@ -22,6 +22,7 @@ constexpr double kNeighbourGrowth = 0.4;
 constexpr std::size_t kResolutions = 14;
 constexpr double kLowestResolution = 0.15;
 constexpr double kHighestResolution = 6;
+constexpr double kTextsPerThemeRoot = 9;
 constexpr int kPolishSteps = 6;
 // Groups whose centroids are this close differ in wording only. Among many themes, true siblings are close too.
 constexpr float kTwinCosineOfFew = 0.5F;
@@ -53,7 +54,8 @@ Terrain survey(const Matrix& vectors, const Monitor& monitor) {
 
 /// A split of many texts into a few parts is the level above their themes, however clean it is.
 std::size_t fewest_groups(std::size_t texts) {
-  return texts < 500 ? 2 : std::lround(std::log2(static_cast<double>(texts) / 40));
+  const auto count = static_cast<double>(texts);
+  return texts < 500 ? 2 : std::lround(std::max(std::log2(count / 40), std::sqrt(count) / kTextsPerThemeRoot));
 }
 
 std::size_t smallest_group(std::size_t texts) {

@@ -19,13 +19,6 @@ Place place(const ThemeModel& model, std::span<const float> vector) {
   std::vector<float> centred(vector.begin(), vector.end());
   model.space.centre(centred);
 
-  Place found;
-  for (std::size_t niche = model.broad_themes(); niche < model.themes(); ++niche) {
-    const float fit = dot(centred, model.centroids.row(niche));
-    if (fit >= model.thresholds[niche] && fit > found.fit) found = {niche, fit, INFINITY};
-  }
-  if (found.theme) return found;
-
   std::vector<float> reduced(model.space.projection.rows());
   std::vector<float> scores(model.broad_themes());
   model.space.reduce(centred, reduced);
@@ -33,8 +26,12 @@ Place place(const ThemeModel& model, std::span<const float> vector) {
   add_scaled(scores, model.biases);
   const std::uint32_t best = best_index(scores);
   const float top = std::exchange(scores[best], -INFINITY);
-  found = {best, dot(centred, model.centroids.row(best)), top - std::ranges::max(scores)};
+  Place found{best, dot(centred, model.centroids.row(best)), top - std::ranges::max(scores)};
   if (found.fit < model.thresholds[best]) found.theme.reset();
+  for (std::size_t niche = model.broad_themes(); niche < model.themes(); ++niche) {
+    const float fit = dot(centred, model.centroids.row(niche));
+    if (fit >= model.thresholds[niche] && (fit >= found.fit || !found.theme)) found = {niche, fit, INFINITY};
+  }
   return found;
 }
 

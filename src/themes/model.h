@@ -23,7 +23,7 @@ struct ThemeModel {
   std::vector<float> thresholds;
 
   std::size_t themes() const { return thresholds.size(); }
-  /// The themes after the discriminant's are niches: each takes whatever passes its threshold.
+  /// The themes after the discriminant's are niches: each takes what passes its threshold and fits it better.
   std::size_t broad_themes() const { return biases.size(); }
   void add_niche(std::span<const float> centroid, float threshold);
 };

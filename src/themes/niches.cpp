@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
 
 #include "base/indices.h"
 #include "base/task.h"
@@ -19,15 +20,16 @@ namespace {
 
 // The share of texts, those that fit worst, among which niches are looked for.
 constexpr double kWorstShare = 0.25;
-constexpr std::size_t kProbeTexts = 32'000;
+constexpr std::size_t kProbeTexts = 48'000;
 constexpr std::size_t kNeighbours = 10;
-constexpr double kResolution = 12;
+// Leiden's resolution grows with the probe, so that its communities have some twenty texts.
+constexpr double kTextsPerResolution = 240;
 constexpr std::size_t kSmallestNiche = 12;
-constexpr std::size_t kMostNiches = 30;
-// A niche keeps this share of its members' links to itself, and they fit it this much better than their themes.
-constexpr double kLeastEnclosure = 0.8;
-constexpr float kLeastGain = 0.25F;
+constexpr std::size_t kMostNiches = 25;
+// A niche holds this share of its members' neighbours, and is no closer than this to any theme.
+constexpr double kLeastEnclosure = 0.78;
 constexpr float kMostNicheCosine = 0.6F;
+constexpr float kLeastNicheFit = 0.35F;
 // What counts as the same remark as a much repeated one.
 constexpr float kSameRemark = 0.8F;
 constexpr float kSameVector = 0.99999F;
@@ -77,54 +79,58 @@ std::vector<std::uint32_t> choose_probe(std::span<const Place> places) {
   return probe;
 }
 
-double enclosure(const Graph& graph, const Partition& partition, std::span<const std::uint32_t> members) {
+double enclosure(const Neighbours& neighbours, const Partition& partition, std::span<const std::uint32_t> members) {
   double inside = 0;
-  double all = 0;
-  for (const std::uint32_t node : members) {
-    for (const Graph::Link& link : graph.links(node)) {
-      all += link.weight;
-      if (partition.group_of[link.node] == partition.group_of[node]) inside += link.weight;
-    }
+  for (const std::uint32_t row : members) {
+    for (const Neighbour& other : neighbours[row])
+      inside += partition.group_of[other.row] == partition.group_of[row] ? 1 : 0;
   }
-  return all > 0 ? inside / all : 0;
+  return inside / static_cast<double>(members.size() * kNeighbours);
+}
+
+/// The cosine to a group's centroid down to which its members most outnumber the other texts.
+float find_border(const Matrix& centred, const Partition& partition, std::uint32_t group,
+                  std::span<const float> centroid) {
+  std::vector<float> cosines(centred.rows());
+  dot_each(centred, centroid, cosines);
+  float border = 1;
+  int lead = 0;
+  int best_lead = 0;
+  for (const std::uint32_t row : best_first(cosines, kProbeTexts / 10)) {
+    lead += partition.group_of[row] == group ? 1 : -1;
+    if (lead >= best_lead) std::tie(best_lead, border) = std::pair(lead, cosines[row]);
+  }
+  // These members shaped the centroid, and those still to come did not.
+  return std::max(0.92F * border, kLeastNicheFit);
 }
 
 void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span<const Place> places,
                          std::uint64_t seed, const Monitor& monitor) {
   Task task(monitor, "Looking for small themes", 2);
-  const std::vector<std::uint32_t> probe = choose_probe(places);
-  if (probe.size() < kSmallestNiche) return;
-  const Matrix probed = vectors.read(probe);
+  const Matrix centred = model.space.centre(vectors.read(choose_probe(places)));
+  if (centred.rows() < kSmallestNiche) return;
   // The model's own directions were chosen without these subjects.
-  const Space space = Space::fit(probed);
-  const Graph graph =
-      neighbour_graph(nearest_neighbours(space.reduce(space.centre(probed)), kNeighbours, monitor), kNeighbours);
+  const Space space = Space::fit(centred);
+  const Neighbours neighbours = nearest_neighbours(space.reduce(space.centre(centred)), kNeighbours, monitor);
   task.advance();
-  const Partition partition = leiden(graph, {.resolution = kResolution, .seed = seed});
-  const Matrix centred = model.space.centre(probed);
+  const double resolution = static_cast<double>(centred.rows()) / kTextsPerResolution;
+  const Partition partition =
+      leiden(neighbour_graph(neighbours, kNeighbours), {.resolution = resolution, .seed = seed});
   Matrix centroids = group_sums(centred, partition);
   normalize_rows(centroids);
 
   std::vector<double> merits;
-  std::vector<float> thresholds;
   for (const std::vector<std::uint32_t>& members : partition.members()) {
-    std::vector<float> fits;
-    std::vector<float> gains;
-    for (const std::uint32_t row : members) {
-      fits.push_back(dot(centred.row(row), centroids.row(merits.size())));
-      gains.push_back(fits.back() - places[probe[row]].fit);
-    }
-    const double enclosed = enclosure(graph, partition, members);
-    const bool is_niche =
-        members.size() >= kSmallestNiche && enclosed >= kLeastEnclosure && quantile(gains, 0.5) >= kLeastGain;
-    merits.push_back(is_niche ? enclosed * enclosed * quantile(gains, 0.5) : 0);
-    thresholds.push_back(std::max(0.35F, 0.65F * quantile(fits, 0.5)));
+    const double enclosed = enclosure(neighbours, partition, members);
+    const bool is_niche = members.size() >= kSmallestNiche && enclosed >= kLeastEnclosure;
+    merits.push_back(is_niche ? enclosed * enclosed * std::sqrt(members.size()) : 0);
   }
   for (const std::uint32_t group : best_first(merits, kMostNiches)) {
     std::vector<float> cosines(model.themes());
     dot_each(model.centroids, centroids.row(group), cosines);
-    if (merits[group] > 0 && std::ranges::max(cosines) < kMostNicheCosine)
-      model.add_niche(centroids.row(group), thresholds[group]);
+    if (merits[group] > 0 && std::ranges::max(cosines) < kMostNicheCosine) {
+      model.add_niche(centroids.row(group), find_border(centred, partition, group, centroids.row(group)));
+    }
   }
 }
 
