@@ -7,10 +7,13 @@
 #include <exception>
 #include <mutex>
 
+#include "base/cpu_quota.h"
+
 namespace conspect {
 
 ThreadLimit::ThreadLimit(std::size_t threads) : previous_(omp_get_max_threads()) {
-  if (threads > 0) omp_set_num_threads(static_cast<int>(threads));
+  if (threads == 0) threads = std::min<std::size_t>(previous_, cpu_quota().value_or(previous_));
+  omp_set_num_threads(static_cast<int>(threads));
 }
 
 ThreadLimit::~ThreadLimit() {

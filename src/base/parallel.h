@@ -5,7 +5,7 @@
 
 namespace conspect {
 
-/// Sets the calling thread's number of workers while it lives; 0 keeps the default, one for each core.
+/// Sets the calling thread's number of workers while it lives; 0 gives one for each core that the process may use.
 class ThreadLimit {
  public:
   explicit ThreadLimit(std::size_t threads);

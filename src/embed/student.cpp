@@ -19,12 +19,12 @@ constexpr std::size_t kTokenBudget = 450'000;
 // What it reads to teach: passages, and single tokens.
 constexpr std::size_t kPassageBudget = 380'000;
 constexpr std::size_t kMostPassages = 10'000;
-constexpr std::size_t kPassageTokens = 64;
+constexpr std::size_t kPassageTokens = 88;
 constexpr std::size_t kLoneTokens = 14'000;
 // The texts that give the vocabulary and the passages.
 constexpr std::size_t kSurveyTexts = 100'000;
 constexpr std::size_t kSurveyBytes = std::size_t{24} << 20U;
-constexpr float kIdfPower = 1.0F;
+constexpr float kIdfPower = 0.75F;
 constexpr float kRidge = 0.25F;
 constexpr float kMapRidge = 0.1F;
 constexpr int kSolverSteps = 12;
