@@ -66,6 +66,20 @@ struct Rankings {
   bool operator==(const Rankings&) const = default;
 };
 
+/// What came of asking a language model to write a summary.
+struct Writing {
+  /// Why there is no prose, such as "the reply was cut off"; the summary is then the summarizer's own. Else empty.
+  std::string lost;
+  /// The summarizer's sentences, if prose took their place.
+  Summary selection;
+  /// The name made of the texts' own phrases, if a written one took its place.
+  std::string phrase_name;
+  /// For each sentence that the screen dropped, the reason.
+  std::vector<std::string> dropped;
+
+  bool operator==(const Writing&) const = default;
+};
+
 enum class Level { area, theme, subtheme };
 
 struct Theme {
@@ -80,6 +94,7 @@ struct Theme {
   std::size_t size = 0;
   Summary summary;
   std::optional<Rankings> rankings;
+  std::optional<Writing> writing;
 
   bool operator==(const Theme&) const = default;
 };
@@ -107,6 +122,8 @@ struct Method {
   /// Whether a student of the model embedded some of the texts.
   bool used_student = false;
   std::uint64_t seed = 0;
+  /// The language model that was asked for prose, or empty.
+  std::string llm;
 
   bool operator==(const Method&) const = default;
 };
@@ -120,6 +137,8 @@ struct Analysis {
   std::vector<Theme> themes;
   /// One for each record.
   std::vector<Placement> placements;
+  /// Of `summary`.
+  std::optional<Writing> writing;
 };
 
 /// The records of an analysis, by what became of them.
@@ -151,6 +170,7 @@ struct GroupSummary {
   std::size_t set_aside = 0;
   Summary summary;
   std::optional<Rankings> rankings;
+  std::optional<Writing> writing;
 };
 
 }  // namespace conspect

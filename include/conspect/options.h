@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <string>
 
+#include "conspect/llm.h"
+
 namespace conspect {
 
 /// How texts become vectors.
@@ -14,6 +16,8 @@ struct EmbeddingOptions {
   std::filesystem::path vectors;
   /// Sends every text through the transformer, in 32-bit floats.
   bool thorough = false;
+  /// A server that speaks the OpenAI embeddings protocol, and knows `model` by that name.
+  std::string url;
 };
 
 /// How a summary's sentences are chosen.
@@ -51,6 +55,7 @@ struct SummaryOptions {
 struct Options {
   EmbeddingOptions embedding;
   SummaryOptions summary;
+  LlmOptions llm;
   /// Exactly this many themes; 0 finds the number.
   std::size_t themes = 0;
   /// 0 takes all the cores that the process may use. No result depends on it.
