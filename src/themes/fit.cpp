@@ -102,6 +102,15 @@ ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, co
   return model;
 }
 
+ThemeModel fit_partition(const Matrix& vectors, const Partition& partition) {
+  if (vectors.rows() == 0) return {};
+  ThemeModel model{.space = Space::fit(vectors)};
+  const Matrix centred = model.space.centre(vectors);
+  fit_discriminant(model.space.reduce(centred), partition, model);
+  fit_thresholds(centred, partition, model);
+  return model;
+}
+
 std::vector<Place> place_all(const ThemeModel& model, const VectorFile& vectors, const Monitor& monitor) {
   std::vector<Place> places(vectors.rows());
   Task task(monitor, "Placing texts", static_cast<double>(vectors.rows()));

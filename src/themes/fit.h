@@ -11,6 +11,9 @@ namespace conspect {
 /// Throws `InputError` if `options` ask for more groups than there are vectors.
 ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, const Monitor& monitor);
 
+/// A model for groups that are given: its themes are those of `partition`, which divides these unit vectors.
+ThemeModel fit_partition(const Matrix& vectors, const Partition& partition);
+
 /// `place` for every vector.
 std::vector<Place> place_all(const ThemeModel& model, const VectorFile& vectors, const Monitor& monitor);
 
