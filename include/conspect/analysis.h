@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "conspect/corpus.h"
+#include "conspect/d2cs.h"
 
 namespace conspect {
 
@@ -139,6 +140,8 @@ struct Analysis {
   std::vector<Placement> placements;
   /// Of `summary`.
   std::optional<Writing> writing;
+  /// If that method found the themes.
+  std::optional<D2csResult> d2cs;
 };
 
 /// The records of an analysis, by what became of them.

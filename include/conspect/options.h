@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 
+#include "conspect/d2cs.h"
 #include "conspect/llm.h"
 
 namespace conspect {
@@ -51,11 +52,21 @@ struct SummaryOptions {
   TedesOptions tedes;
 };
 
+/// How texts are grouped into themes.
+enum class GroupingMethod {
+  /// Leiden on a neighbour graph at many resolutions, of which the clearest is kept.
+  automatic,
+  /// Energy distances between bags of sentences, and feedback from the summaries.
+  d2cs,
+};
+
 /// The settings of a job. The defaults suit any corpus.
 struct Options {
   EmbeddingOptions embedding;
   SummaryOptions summary;
   LlmOptions llm;
+  GroupingMethod method = GroupingMethod::automatic;
+  D2csOptions d2cs;
   /// Exactly this many themes; 0 finds the number.
   std::size_t themes = 0;
   /// 0 takes all the cores that the process may use. No result depends on it.
