@@ -9,6 +9,7 @@
 
 #include "conspect/corpus.h"
 #include "conspect/d2cs.h"
+#include "conspect/vec2summ.h"
 
 namespace conspect {
 
@@ -25,6 +26,7 @@ enum class SentenceKind {
   /// Equal to the bytes of its one source.
   quote,
   written,
+  /// Nobody's words. Its sources are the nearest texts, each whole; `similar` may be empty.
   reconstructed,
 };
 
@@ -96,6 +98,7 @@ struct Theme {
   Summary summary;
   std::optional<Rankings> rankings;
   std::optional<Writing> writing;
+  std::optional<Sampling> sampling;
 
   bool operator==(const Theme&) const = default;
 };
@@ -140,6 +143,7 @@ struct Analysis {
   std::vector<Placement> placements;
   /// Of `summary`.
   std::optional<Writing> writing;
+  std::optional<Sampling> sampling;
   /// If that method found the themes.
   std::optional<D2csResult> d2cs;
 };
@@ -174,6 +178,7 @@ struct GroupSummary {
   Summary summary;
   std::optional<Rankings> rankings;
   std::optional<Writing> writing;
+  std::optional<Sampling> sampling;
 };
 
 }  // namespace conspect

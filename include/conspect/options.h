@@ -6,6 +6,7 @@
 
 #include "conspect/d2cs.h"
 #include "conspect/llm.h"
+#include "conspect/vec2summ.h"
 
 namespace conspect {
 
@@ -27,6 +28,8 @@ enum class SummarizerKind {
   coverage,
   /// The central sentences of topics that a tensor decomposition ranks, in the order of time. It needs no model.
   tedes,
+  /// No quotes, but texts reconstructed from samples of the distribution of the vectors.
+  vec2summ,
 };
 
 /// How TeDeS clusters sentences into topics.
@@ -50,6 +53,7 @@ struct SummaryOptions {
   /// No summary is longer. 0 allows 60 words for a theme, and 120 for a whole corpus or group.
   std::size_t words = 0;
   TedesOptions tedes;
+  Vec2SummOptions vec2summ;
 };
 
 /// How texts are grouped into themes.
