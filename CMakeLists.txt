@@ -40,3 +40,7 @@ endif()
 add_executable(encoder_probe EXCLUDE_FROM_ALL bench/encoder_probe.cpp)
 target_include_directories(encoder_probe PRIVATE src)
 target_link_libraries(encoder_probe PRIVATE conspect conspect_dependencies)
+
+add_executable(screen_probe EXCLUDE_FROM_ALL bench/screen_probe.cpp)
+target_include_directories(screen_probe PRIVATE src)
+target_link_libraries(screen_probe PRIVATE conspect conspect_dependencies)

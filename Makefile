@@ -3,7 +3,7 @@ INPUT ?= examples/feedback.csv
 PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: build demo test lint format clean
+.PHONY: build demo test test-llm lint format clean
 
 build:
 	@scripts/install-packages build
@@ -22,6 +22,10 @@ test:
 	build/conspect models download all-MiniLM-L6-v2 paraphrase-multilingual-MiniLM-L12-v2
 	build/conspect_tests --gtest_brief=1
 	$(PYTHON) -m pytest
+
+test-llm: build
+	@scripts/install-packages test test-llm
+	PYTHON=$(PYTHON) scripts/test-llm
 
 lint:
 	@scripts/lint

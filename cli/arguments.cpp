@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t kMostThreads = 1024;
 /// The group of options that only --help-all shows.
 constexpr const char* kPapersGroup = "From the papers";
+constexpr const char* kServerGroup = "Servers (texts are sent there; the key comes from CONSPECT_API_KEY)";
 
 template <typename Number>
 CLI::Option* add_number(CLI::App& command, const std::string& name, Number& target, Number least, Number most,
@@ -73,6 +74,48 @@ CLI::Option* add_model_options(CLI::App& command, Options& options) {
   return model;
 }
 
+CLI::Option* add_url(CLI::App& command, const std::string& name, std::string& target, const std::string& help) {
+  const auto set = [name, &target](const std::string& url) {
+    if (url.empty()) throw InputError(name + " is empty; give a web address, such as http://localhost:11434/v1");
+    target = url;
+  };
+  return command.add_option_function<std::string>(name, set, help)->type_name("URL")->group(kServerGroup);
+}
+
+void add_llm_options(CLI::App& command, LlmOptions& options) {
+  CLI::Option* url = add_url(command, "--llm", options.url, "A server of OpenAI's protocol, to write names and prose");
+  command.add_option("--llm-model", options.model, "The model's name there")
+      ->type_name("NAME")
+      ->group(kServerGroup)
+      ->needs(url);
+}
+
+void add_server_options(CLI::App& command, Options& options) {
+  LlmOptions& limits = options.llm;
+  add_url(command, "--embed-url", options.embedding.url, "A server for the vectors; --embedding-model names its model");
+  for (CLI::Option* option :
+       {add_number<std::size_t>(command, "--llm-max-calls", limits.max_calls, 1, INT32_MAX,
+                                "The most calls to a server"),
+        add_number<std::size_t>(command, "--llm-parallel", limits.parallel, 1, 256, "Requests at once (default: 4)"),
+        add_number<double>(command, "--llm-timeout", limits.timeout_seconds, 1, 86400,
+                           "Seconds for one (default: 300)")}) {
+    option->group(kServerGroup);
+  }
+  if (command.get_name() == "run") return;
+  add_path(command, "--llm-cache", limits.cache, "Where replies are kept (default: ~/.cache/conspect/replies.db)")
+      ->type_name("FILE")
+      ->group(kServerGroup);
+}
+
+void require_server_for_its_options(const CLI::App& command, const Options& options) {
+  if (!options.llm.url.empty() || !options.embedding.url.empty()) return;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->count() > 0 && option->get_name().starts_with("--llm-")) {
+      throw InputError(fmt::format("{} needs a server; add --llm URL or --embed-url URL", option->get_name()));
+    }
+  }
+}
+
 void add_tedes_options(CLI::App& command, TedesOptions& options) {
   add_choice(command, "--tedes-topics", options.clustering,
              {{"auto", TopicClustering::automatic}, {"stc", TopicClustering::stc}, {"lingo", TopicClustering::lingo}},
@@ -118,6 +161,9 @@ void add_summary_options(CLI::App& command, Arguments& arguments) {
       ->excludes(model);
   add_number<std::uint64_t>(command, "--seed", options.seed, 0, INT64_MAX, "For the random choices (default: 0)")
       ->group("Model");
+  add_llm_options(command, options.llm);
+  add_server_options(command, options);
+  command.get_option("--embed-url")->excludes("--vectors");
   add_tedes_options(command, options.summary.tedes);
 }
 
@@ -193,6 +239,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_path(embed, "-o,--output", arguments.output, "The file to write")->type_name("FILE.npy")->required();
   add_input_options(embed, arguments.input);
   add_model_options(embed, arguments.options);
+  add_server_options(embed, arguments.options);
 
   add_evaluate(app, arguments);
 
@@ -227,6 +274,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   if (app.get_subcommands().empty())
     throw InputError("name a command, as in: conspect run reviews.csv. See: conspect --help");
   require_tedes_for_its_options(*app.get_subcommands()[0], arguments.options.summary);
+  require_server_for_its_options(*app.get_subcommands()[0], arguments.options);
   return arguments;
 }
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "report/report.h"
+#include "report/writing.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {
@@ -16,6 +18,7 @@ constexpr std::size_t kMostThemes = 25;
 constexpr std::size_t kBarCells = 12;
 constexpr std::size_t kWidestName = 34;
 constexpr std::size_t kNarrowestQuote = 16;
+constexpr std::size_t kMostLosses = 3;
 // The share, the bar, and the spaces around them.
 constexpr std::size_t kMargin = 5 + 2 + kBarCells + 2;
 
@@ -31,6 +34,39 @@ std::string bar(std::size_t size, std::size_t largest) {
   return padded(cells + kEighths[eighths % 8], kBarCells);
 }
 
+/// At most `width` wide, with a star if it is written.
+std::string marked_name(const Theme& theme, std::size_t width) {
+  return has_written_name(theme) ? shorten(printable(theme.name), width - 1) + "*"
+                                 : shorten(printable(theme.name), width);
+}
+
+/// At most `width` wide: the words give way before the label and the citation do. Empty if none would be left.
+std::string written_lead(const Sentence& sentence, const Corpus& corpus, std::size_t width) {
+  constexpr std::string_view kLabel = "Written: ";
+  const std::string cited = shorten(printable(cited_records(sentence, corpus)), std::max(width / 3, kNarrowestQuote));
+  const std::size_t taken = kLabel.size() + display_width(cited) + 3;
+  if (width < taken + kNarrowestQuote / 2) return "";
+  return fmt::format("{}{} [{}]", kLabel, shorten(printable(sentence.text), width - taken), cited);
+}
+
+std::string notes_on_prose(const Analysis& analysis, std::span<const Theme> shown) {
+  if (analysis.method.llm.empty()) return "";
+  std::string notes = fmt::format("\n{}\n", printable(written_notice(analysis.method)));
+  if (std::ranges::any_of(shown, has_written_name)) notes += "A name with a * is written too.\n";
+  std::map<std::string, std::vector<std::string>> names_by_loss;
+  const auto add = [&](const std::string& name, const std::optional<Writing>& writing) {
+    if (writing && !writing->lost.empty()) names_by_loss[describe(writing)].push_back(printable(name));
+  };
+  add("The overview", analysis.writing);
+  for (const Theme& theme : analysis.themes) add(theme.name, theme.writing);
+  for (const auto& [loss, names] : names_by_loss) {
+    const std::size_t named = names.size() > kMostLosses + 1 ? kMostLosses : names.size();
+    for (const std::string& name : std::span(names).first(named)) notes += fmt::format("{}: {}\n", name, loss);
+    if (named < names.size()) notes += fmt::format("{} more themes: {}\n", names.size() - named, loss);
+  }
+  return notes;
+}
+
 }  // namespace
 
 std::string render_overview(const Analysis& analysis, std::size_t width) {
@@ -44,12 +80,15 @@ std::string render_overview(const Analysis& analysis, std::size_t width) {
   const std::size_t room = std::max(width, kMargin + kNarrowestQuote) - kMargin;
   std::size_t name_width = 0;
   for (const Theme& theme : shown)
-    name_width = std::max(name_width, std::min({display_width(theme.name), kWidestName, room}));
+    name_width = std::max(name_width, std::min({display_width(marked_name(theme, SIZE_MAX)), kWidestName, room}));
 
   std::size_t rest = counts.placed;
   for (const Theme& theme : shown) {
-    std::string label = shorten(printable(theme.name), name_width);
-    if (!theme.summary.empty() && room >= name_width + 4 + kNarrowestQuote) {
+    std::string label = marked_name(theme, name_width);
+    if (is_prose(theme.summary)) {
+      const std::string lead = written_lead(theme.summary[0], corpus, room - std::min(room, name_width + 2));
+      if (!lead.empty()) label = fmt::format("{}  {}", padded(label, name_width), lead);
+    } else if (!theme.summary.empty() && room >= name_width + 4 + kNarrowestQuote) {
       label = fmt::format("{}  \"{}\"", padded(label, name_width),
                           shorten(printable(theme.summary[0].text), room - name_width - 4));
     }
@@ -63,7 +102,7 @@ std::string render_overview(const Analysis& analysis, std::size_t width) {
   };
   add_line(rest, fmt::format("{} smaller themes", analysis.themes.size() - shown.size()));
   add_line(counts.unplaced, "unplaced");
-  return page;
+  return page + notes_on_prose(analysis, shown);
 }
 
 std::string render_summaries(std::span<const GroupSummary> summaries, const Corpus& corpus) {
@@ -73,11 +112,17 @@ std::string render_summaries(std::span<const GroupSummary> summaries, const Corp
     page += fmt::format("{}{}: {}{}\n", page.empty() ? "" : "\n", printable(title), counted(group.records, "text"),
                         group.set_aside == 0 ? "" : fmt::format(", and {} set aside", with_commas(group.set_aside)));
     for (const Sentence& sentence : group.summary) {
+      if (sentence.kind == SentenceKind::written) {
+        page +=
+            fmt::format("  Written: {}  [{}]\n", printable(sentence.text), printable(cited_records(sentence, corpus)));
+        continue;
+      }
       const std::size_t others = sentence.similar.size() - 1;
       page += fmt::format("  \"{}\"  [record {}{}]\n", printable(sentence.text),
                           printable(corpus.ids[sentence.sources[0].field.record]),
                           others == 0 ? "" : fmt::format(", and {} similar", with_commas(others)));
     }
+    if (const std::string remark = describe(group.writing); !remark.empty()) page += fmt::format("  {}\n", remark);
     if (group.summary.empty() && group.records > 0) page += "  No sentence is short enough; raise --words.\n";
   }
   return page;

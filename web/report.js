@@ -82,12 +82,12 @@ function themeCard(theme, largest) {
   const heading = element(
     "summary",
     { dir: direction },
-    element("span", { className: "name" }, isolated(theme.name)),
+    element("span", { className: "name" }, isolated(theme.name), ...(theme.hasWrittenName ? [" ", writtenLabel("written")] : [])),
     bar,
     element("span", { className: "share" }, isolated(theme.share)),
     element("span", { className: "size" }, number(theme.size)),
   );
-  const body = element("div", { className: "body" });
+  const body = element("div", { className: "body" }, ...summaryBlocks(theme));
   if (theme.quotes.length > 0) {
     heading.append(element("span", { className: "lead", dir: "auto" }, `“${plain(theme.quotes[0].text)}”`));
     const keywords = theme.keywords.map((keyword) => element("li", {}, isolated(keyword)));
@@ -129,11 +129,13 @@ function drawMethod() {
   const means = data.model === "vectors" ? "the vectors that were supplied" : `the model ${plain(data.model)}${student}`;
   byId("method").textContent =
     `Made by Conspect. Texts were grouped by meaning, using ${means}. Each text counts in one theme; ` +
-    "unplaced texts fit none. Names are phrases from the texts, and “similar” counts other texts that say much the same.";
+    "unplaced texts fit none. Names are phrases from the texts" +
+    `${data.notice ? " unless marked as written" : ""}, and “similar” counts other texts that say much the same. ${plain(data.notice ?? "")}`;
 }
 
 drawHeader();
 byId("overview").append(quoteList(data.quotes, true));
+drawWrittenOverview();
 drawThemes();
 drawMethod();
 byId("source").addEventListener("click", (event) => {

@@ -8,7 +8,9 @@
 #include "base/parallel.h"
 #include "embed/lexical_encoder.h"
 #include "embed/npy.h"
+#include "embed/server_encoder.h"
 #include "pipeline/model_choice.h"
+#include "pipeline/servers.h"
 #include "text/texts.h"
 
 namespace conspect {
@@ -51,8 +53,11 @@ void embed_to_file(const Corpus& corpus, const Options& options, const std::file
   const Texts texts(corpus, corpus.text_columns.front(), monitor);
   const RawTexts raw = distinct_raw_texts(texts);
   const std::string model = choose_model(options.embedding, texts.languages(), monitor);
+  Servers servers(texts, {.embedding = options.embedding, .llm = {.cache = options.llm.cache}}, {}, monitor);
   std::unique_ptr<Encoder> encoder;
-  if (model == kLexicalModel) {
+  if (!options.embedding.url.empty()) {
+    encoder = std::make_unique<ServerEncoder>(options, servers.replies.cache(), estimate_embedding(raw.texts), monitor);
+  } else if (model == kLexicalModel) {
     encoder = std::make_unique<LexicalEncoder>(raw.texts, texts.languages(), monitor);
   } else {
     encoder = open_transformer(model, options.embedding.thorough, monitor);

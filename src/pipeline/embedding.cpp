@@ -6,18 +6,27 @@
 #include "conspect/error.h"
 #include "embed/lexical_encoder.h"
 #include "embed/npy.h"
+#include "embed/server_encoder.h"
 #include "embed/student.h"
 #include "pipeline/model_choice.h"
 
 namespace conspect {
 
-Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor) {
+Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor, const ReplyCache& cache) {
   const Corpus& corpus = texts.corpus();
   if (texts.size() == 0) {
     const std::string reason =
         corpus.size() == 0 ? "it has no records" : "every cell is blank or a non-answer such as \"n/a\"";
     throw InputError(fmt::format("{} has no text in the column \"{}\": {}. See how it is read with: conspect inspect",
                                  corpus.name, corpus.table.columns()[corpus.text_columns[0]], reason));
+  }
+  if (!options.embedding.url.empty()) {
+    // The texts; then their sentences, and small lists for each summary.
+    constexpr std::size_t kSmallCalls = 30;
+    const Estimate once = estimate_embedding(texts.all());
+    return {std::make_shared<ServerEncoder>(options, cache, Estimate{3 * once.calls + kSmallCalls, 2 * once.tokens},
+                                            monitor),
+            nullptr};
   }
   const std::string model = options.embedding.vectors.empty()
                                 ? choose_model(options.embedding, texts.languages(), monitor)

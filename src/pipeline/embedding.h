@@ -2,13 +2,15 @@
 
 #include "conspect/options.h"
 #include "embed/encoders.h"
+#include "llm/reply_cache.h"
 #include "text/texts.h"
 
 namespace conspect {
 
 /// The encoders for a job on these texts: lexical ones if the user brings vectors, and with a student if the
-/// transformer would take long. Throws `InputError` if there are no texts.
-Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor);
+/// transformer would take long. Throws `InputError` if there are no texts. `cache` is for a server of embeddings.
+Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor,
+                       const ReplyCache& cache = {});
 
 /// The ordinary texts' rows of a file that has one for each record.
 VectorFile read_user_vectors(const std::filesystem::path& file, const Texts& texts, const Monitor& monitor);

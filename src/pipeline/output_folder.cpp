@@ -80,7 +80,8 @@ void check_output_folder(const fs::path& folder) {
   }
 }
 
-void write_outputs(const fs::path& folder, const Analysis& analysis, const Fitted& fitted, const Monitor& monitor) {
+void write_outputs(const fs::path& folder, const Analysis& analysis, const Fitted& fitted, ReplyStore& replies,
+                   const Monitor& monitor) {
   fs::create_directories(folder);
   std::list<PendingFile> reports;
   FileHashes hashes;
@@ -95,6 +96,7 @@ void write_outputs(const fs::path& folder, const Analysis& analysis, const Fitte
   }
   PendingFile database(folder / kDatabaseName);
   write_project(database.temporary_path(), analysis, fitted, hashes, monitor);
+  replies.copy_to(database.temporary_path());
   database.finish();
 
   // Of two runs into one folder, the later wins whole. Not every file system can lock, and then none is taken.
@@ -108,6 +110,7 @@ void write_outputs(const fs::path& folder, const Analysis& analysis, const Fitte
   }
   database.commit();
   for (PendingFile& file : reports) file.commit();
+  replies.discard();
 }
 
 }  // namespace conspect

@@ -9,7 +9,9 @@
 #include "pipeline/embedding.h"
 #include "pipeline/grouping.h"
 #include "pipeline/output_folder.h"
+#include "pipeline/servers.h"
 #include "pipeline/summarizers.h"
+#include "pipeline/writing.h"
 #include "summary/background.h"
 #include "summary/summaries.h"
 #include "themes/names.h"
@@ -108,9 +110,11 @@ Analysis run(Corpus corpus, const Options& options, const std::filesystem::path&
   check_output_folder(folder);
   Analysis analysis{.corpus = std::make_shared<const Corpus>(std::move(corpus))};
   const Texts texts(*analysis.corpus, analysis.corpus->text_columns.front(), monitor);
+  Servers servers(texts, options, folder, monitor);
+  if (servers.chat) expect_prose(*servers.chat, texts, options);
   std::optional<VectorFile> given;
   if (!options.embedding.vectors.empty()) given.emplace(read_user_vectors(options.embedding.vectors, texts, monitor));
-  const Encoders encoders = open_encoders(texts, options, monitor);
+  const Encoders encoders = open_encoders(texts, options, monitor, servers.replies.cache());
   VectorFile encoded = encode_to_file(*encoders.quick, texts.all().first(texts.ordinary()), monitor);
   VectorFile& vectors = given ? *given : encoded;
 
@@ -125,7 +129,8 @@ Analysis run(Corpus corpus, const Options& options, const std::filesystem::path&
   const std::vector<std::uint32_t> themes =
       describe({texts, encoders, &encoded, &background, monitor}, grouping, options.summary, analysis);
   analysis.placements = place_records(texts, grouping, themes);
-  write_outputs(folder, analysis, gather_fitted(texts, grouping, vectors, themes), monitor);
+  if (servers.chat) write_analysis(*servers.chat, {texts, encoders, &encoded, &background, monitor}, options, analysis);
+  write_outputs(folder, analysis, gather_fitted(texts, grouping, vectors, themes), servers.replies, monitor);
   return analysis;
 }
 

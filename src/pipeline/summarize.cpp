@@ -5,7 +5,9 @@
 #include "conspect/run.h"
 #include "embed/lexical_encoder.h"
 #include "pipeline/embedding.h"
+#include "pipeline/servers.h"
 #include "pipeline/summarizers.h"
+#include "pipeline/writing.h"
 #include "summary/coverage.h"
 #include "summary/summaries.h"
 #include "summary/tedes/tedes.h"
@@ -33,9 +35,10 @@ std::vector<Member> members_of(const Texts& texts, std::span<const std::uint32_t
   return members;
 }
 
-/// TeDeS needs vectors only to count similar texts, which is no reason to fetch a model.
+/// TeDeS needs vectors only to count similar texts, which is no reason to fetch a model. The screen is one.
 Options without_needless_model(Options options) {
-  if (options.summary.summarizer == SummarizerKind::tedes && options.embedding.model.empty()) {
+  if (options.summary.summarizer == SummarizerKind::tedes && options.embedding.model.empty() &&
+      options.llm.url.empty() && options.embedding.url.empty()) {
     options.embedding.model = kLexicalModel;
   }
   return options;
@@ -53,7 +56,8 @@ std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options
   const Texts texts(corpus, corpus.text_columns.front(), monitor);
   if (!options.embedding.vectors.empty())
     note(monitor, "--vectors has none for sentences, so quotes are chosen by their words");
-  const Encoders encoders = open_encoders(texts, without_needless_model(options), monitor);
+  Servers servers(texts, options, {}, monitor);
+  const Encoders encoders = open_encoders(texts, without_needless_model(options), monitor, servers.replies.cache());
 
   std::map<std::string_view, std::vector<std::uint32_t>> records_by_group;
   for (std::uint32_t record = 0; record < corpus.size(); ++record) {
@@ -79,6 +83,8 @@ std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options
     summary.summary = std::move(digest->summary);
     summary.rankings = std::move(digest++->rankings);
   }
+  if (servers.chat)
+    write_groups(*servers.chat, {.texts = texts, .encoders = encoders, .monitor = monitor}, groups, words, summaries);
   return summaries;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/embedded.h"
 #include "report/report.h"
+#include "report/writing.h"
 #include "text/unicode.h"
 
 namespace conspect {
@@ -19,6 +20,7 @@ constexpr std::size_t kListedBytes = std::size_t{6} << 20U;
 constexpr std::size_t kTextBytes = 4000;
 constexpr std::size_t kCellBytes = 200;
 constexpr std::size_t kContextBytes = 6000;
+constexpr std::size_t kCitedContextBytes = 400;
 constexpr std::size_t kSimilarTexts = 12;
 constexpr std::size_t kRecordOverhead = 40;
 
@@ -51,8 +53,9 @@ class PageData {
     for (std::size_t index = 0; index < analysis_.themes.size(); ++index) {
       const Theme& theme = analysis_.themes[index];
       Json& entry = themes.emplace_back(group(std::move(members[index]), counts));
-      entry.update(
-          {{"id", theme.id}, {"name", theme.name}, {"keywords", theme.keywords}, {"quotes", quotes(theme.summary)}});
+      entry.update({{"id", theme.id}, {"name", theme.name}, {"keywords", theme.keywords}});
+      if (has_written_name(theme)) entry["hasWrittenName"] = true;
+      add_summary(entry, theme.summary, theme.writing);
     }
     Json columns = Json::array();
     for (const std::size_t column : shown_columns_) columns.push_back(corpus_.table.columns()[column]);
@@ -66,9 +69,10 @@ class PageData {
               {"student", analysis_.method.used_student},
               {"language", analysis_.method.languages.at(0)},
               {"columns", columns},
-              {"quotes", quotes(analysis_.summary)},
               {"themes", std::move(themes)},
               {"unplaced", group(std::move(members.back()), counts)}};
+    if (!analysis_.method.llm.empty()) page["notice"] = written_notice(analysis_.method);
+    add_summary(page, analysis_.summary, analysis_.writing);
     page["records"] = std::move(records_);
     return page;
   }
@@ -125,6 +129,23 @@ class PageData {
     return all;
   }
 
+  void add_summary(Json& holder, const Summary& summary, const std::optional<Writing>& writing) {
+    holder["quotes"] = quotes(selection_of(summary, writing));
+    if (writing) holder["remark"] = describe(writing);
+    if (!is_prose(summary)) return;
+    for (const Sentence& sentence : summary) {
+      Json sources = Json::array();
+      for (const Source& source : sentence.sources) {
+        const std::string_view text = corpus_.text(source.field);
+        sources.push_back({{"text", head(Span{source.start, source.end}.in(text), kTextBytes)},
+                           {"before", tail(text.substr(0, source.start), kCitedContextBytes)},
+                           {"after", head(text.substr(source.end), kCitedContextBytes)},
+                           {"record", list(source.field.record)}});
+      }
+      holder["written"].push_back({{"text", sentence.text}, {"sources", std::move(sources)}});
+    }
+  }
+
   const Analysis& analysis_;
   const Corpus& corpus_;
   std::vector<std::size_t> shown_columns_;
@@ -151,7 +172,8 @@ std::string safe_in_script(const Json& json) {
 std::string render_html(const Analysis& analysis) {
   return fmt::format(fmt::runtime(embedded_file("web/report.html").value()),
                      fmt::arg("style", embedded_file("web/report.css").value()),
-                     fmt::arg("script", embedded_file("web/report.js").value()),
+                     fmt::arg("script", fmt::format("{}{}", embedded_file("web/writing.js").value(),
+                                                    embedded_file("web/report.js").value())),
                      fmt::arg("data", safe_in_script(PageData(analysis).build())));
 }
 

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/writing.h"
 #include "text/unicode.h"
 
 namespace conspect {
@@ -49,6 +50,14 @@ Json with_rankings(Json json, const std::optional<Rankings>& rankings) {
   return json;
 }
 
+void add_prose(Json& json, const std::optional<Writing>& writing, const Corpus& corpus) {
+  if (!writing) return;
+  json["prose"] = {{"lost", writing->lost.empty() ? Json() : Json(writing->lost)},
+                   {"dropped", writing->dropped},
+                   {"selection", sentences(writing->selection, corpus)}};
+  if (!writing->phrase_name.empty()) json["prose"]["phrase_name"] = writing->phrase_name;
+}
+
 Json describe(const Theme& theme, const Corpus& corpus) {
   Json json{{"id", theme.id},
             {"level", name_of(theme.level)},
@@ -57,6 +66,8 @@ Json describe(const Theme& theme, const Corpus& corpus) {
             {"keywords", theme.keywords},
             {"size", theme.size},
             {"summary", sentences(theme.summary, corpus)}};
+  if (theme.writing) json["name_kind"] = has_written_name(theme) ? "written" : "phrase";
+  add_prose(json, theme.writing, corpus);
   return with_rankings(std::move(json), theme.rankings);
 }
 
@@ -85,22 +96,24 @@ std::string to_json(const Analysis& analysis) {
   Json themes = Json::array();
   for (const Theme& theme : analysis.themes) themes.push_back(describe(theme, corpus));
   const Method& method = analysis.method;
-  const Json result{{"format", 1},
-                    {"documents",
-                     {{"total", counts.total},
-                      {"placed", counts.placed},
-                      {"unplaced", counts.unplaced},
-                      {"set_aside", counts.set_aside}}},
-                    {"set_aside", reasons},
-                    {"text_column", corpus.table.columns()[corpus.text_columns[0]]},
-                    {"method",
-                     {{"model", method.model},
-                      {"model_revision", method.model_revision},
-                      {"student", method.used_student},
-                      {"languages", method.languages},
-                      {"seed", method.seed}}},
-                    {"summary", sentences(analysis.summary, corpus)},
-                    {"themes", std::move(themes)}};
+  Json result{{"format", 1},
+              {"documents",
+               {{"total", counts.total},
+                {"placed", counts.placed},
+                {"unplaced", counts.unplaced},
+                {"set_aside", counts.set_aside}}},
+              {"set_aside", reasons},
+              {"text_column", corpus.table.columns()[corpus.text_columns[0]]},
+              {"method",
+               {{"model", method.model},
+                {"model_revision", method.model_revision},
+                {"student", method.used_student},
+                {"languages", method.languages},
+                {"seed", method.seed}}},
+              {"summary", sentences(analysis.summary, corpus)},
+              {"themes", std::move(themes)}};
+  if (!method.llm.empty()) result["method"]["llm"] = method.llm;
+  add_prose(result, analysis.writing, corpus);
   return dump(result, 1) + '\n';
 }
 
@@ -116,6 +129,7 @@ std::string to_json(const GroupSummary& summary, const Corpus& corpus) {
             {"set_aside", summary.set_aside},
             {"summary", joined},
             {"sentences", sentences(summary.summary, corpus)}};
+  add_prose(json, summary.writing, corpus);
   return dump(with_rankings(std::move(json), summary.rankings), -1);
 }
 

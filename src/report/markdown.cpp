@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "report/report.h"
+#include "report/writing.h"
 #include "text/unicode.h"
 
 namespace conspect {
@@ -36,6 +37,22 @@ std::string list_quotes(const Summary& summary, const Corpus& corpus) {
   return list;
 }
 
+/// Any prose, a word on what was lost of it, and the summarizer's sentences.
+std::string render_summary(const Summary& summary, const std::optional<Writing>& writing, const Corpus& corpus) {
+  const bool is_written = is_prose(summary);
+  std::string page = is_written ? "*Written:*" : "";
+  for (const Sentence& sentence : summary) {
+    if (is_written) page += fmt::format(" {} ({})", escape(sentence.text), escape(cited_records(sentence, corpus)));
+  }
+  if (is_written) page += "\n\n";
+  if (const std::string remark = describe(writing); !remark.empty()) page += fmt::format("*{}*\n\n", escape(remark));
+  return page + list_quotes(selection_of(summary, writing), corpus);
+}
+
+std::string marked_name(const Theme& theme) {
+  return escape(theme.name) + (has_written_name(theme) ? " (written name)" : "");
+}
+
 }  // namespace
 
 std::string render_markdown(const Analysis& analysis) {
@@ -46,20 +63,21 @@ std::string render_markdown(const Analysis& analysis) {
       fmt::format("Of {}, {} placed in {}, {} unplaced and {}. Shares are of the {} not set aside.\n\n",
                   counted(counts.total, "record"), with_commas(counts.placed), counted(analysis.themes.size(), "theme"),
                   with_commas(counts.unplaced), describe_set_aside(counts), with_commas(counts.base()));
-  page += "## Summary\n\n" + list_quotes(analysis.summary, corpus);
+  if (!analysis.method.llm.empty()) page += escape(written_notice(analysis.method)) + "\n\n";
+  page += "## Summary\n\n" + render_summary(analysis.summary, analysis.writing, corpus);
   page += "\n## Themes\n\n| Theme | Records | Share |\n|---|---:|---:|\n";
   const auto share = [&](std::size_t records) { return escape(percentage(records, counts.base())); };
   for (const Theme& theme : analysis.themes) {
-    page += fmt::format("| {} | {} | {} |\n", escape(theme.name), with_commas(theme.size), share(theme.size));
+    page += fmt::format("| {} | {} | {} |\n", marked_name(theme), with_commas(theme.size), share(theme.size));
   }
   if (counts.unplaced > 0)
     page += fmt::format("| *Unplaced* | {} | {} |\n", with_commas(counts.unplaced), share(counts.unplaced));
   for (const Theme& theme : analysis.themes) {
-    page += fmt::format("\n### {}\n\n{}, {}.", escape(theme.name), counted(theme.size, "record"), share(theme.size));
+    page += fmt::format("\n### {}\n\n{}, {}.", marked_name(theme), counted(theme.size, "record"), share(theme.size));
     for (const std::string& keyword : theme.keywords) {
       page += (&keyword == theme.keywords.data() ? " Keywords: " : ", ") + escape(keyword);
     }
-    page += "\n\n" + list_quotes(theme.summary, corpus);
+    page += "\n\n" + render_summary(theme.summary, theme.writing, corpus);
   }
   return page;
 }

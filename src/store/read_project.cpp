@@ -33,6 +33,7 @@ void read_facts(Database& database, Corpus& corpus, Method& method) {
     if (name == "model_revision") method.model_revision = fact.bytes(1);
     if (name == "languages") method.languages = json_list<std::string>(fact.bytes(1));
     if (name == "student") method.used_student = fact.integer(1) != 0;
+    if (name == "llm") method.llm = fact.bytes(1);
     if (name == "seed") method.seed = fact.integer(1);
   }
 }
@@ -83,9 +84,18 @@ void read_themes(Database& database, Analysis& analysis) {
     const auto number = [&](int column) { return static_cast<std::uint32_t>(row.integer(column)); };
     sources[row.integer(0)].push_back({{number(1), number(2)}, number(3), number(4)});
   }
-  for (Query row(database, "SELECT sentence, theme, text, kind, similar FROM sentences ORDER BY sentence");
+  const auto writing_of = [&](const Query& row, int theme) -> std::optional<Writing>& {
+    return row.is_null(theme) ? analysis.writing : analysis.themes.at(row.integer(theme)).writing;
+  };
+  for (Query row(database, "SELECT theme, lost, phrase_name, dropped FROM prose"); row.next();) {
+    writing_of(row, 0) = {
+        std::string(row.bytes(1)), {}, std::string(row.bytes(2)), json_list<std::string>(row.bytes(3))};
+  }
+  for (Query row(database,
+                 "SELECT sentence, theme, text, kind, similar, is_selection FROM sentences ORDER BY sentence");
        row.next();) {
-    Summary& summary = row.is_null(1) ? analysis.summary : analysis.themes.at(row.integer(1)).summary;
+    Summary& shown = row.is_null(1) ? analysis.summary : analysis.themes.at(row.integer(1)).summary;
+    Summary& summary = row.integer(5) != 0 ? writing_of(row, 1).value().selection : shown;
     summary.push_back({std::string(row.bytes(2)), named<SentenceKind>(row.bytes(3)), sources.at(row.integer(0)),
                        json_list<std::uint32_t>(row.bytes(4))});
   }

@@ -39,12 +39,12 @@ class Query {
  public:
   Query(Database& database, const std::string& statement);
 
-  /// Runs it with a value for each "?".
+  /// Runs it with a value for each "?", and moves to the first row of the result, if it has one.
   template <typename... Values>
-  void run(const Values&... values) {
+  bool run(const Values&... values) {
     int position = 0;
     (bind(++position, values), ...);
-    next();
+    return next();
   }
   /// Moves to the next row of the result; after the last, it is false and the query can be used again.
   bool next();

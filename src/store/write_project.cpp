@@ -28,7 +28,9 @@ CREATE TABLE numbers (compared INTEGER NOT NULL, record INTEGER NOT NULL REFEREN
 CREATE TABLE themes (theme INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, level TEXT NOT NULL, parent TEXT,
   name TEXT NOT NULL, keywords TEXT NOT NULL, size INTEGER NOT NULL, model_row INTEGER);
 CREATE TABLE sentences (sentence INTEGER PRIMARY KEY, theme INTEGER REFERENCES themes, text TEXT NOT NULL,
-  kind TEXT NOT NULL, similar TEXT NOT NULL);
+  kind TEXT NOT NULL, similar TEXT NOT NULL, is_selection INTEGER NOT NULL);
+CREATE TABLE prose (theme INTEGER REFERENCES themes, lost TEXT NOT NULL, phrase_name TEXT NOT NULL,
+  dropped TEXT NOT NULL);
 CREATE TABLE sources (sentence INTEGER NOT NULL REFERENCES sentences, record INTEGER NOT NULL REFERENCES records,
   position INTEGER NOT NULL REFERENCES columns, start INTEGER NOT NULL, end INTEGER NOT NULL);
 CREATE TABLE rankings (theme INTEGER NOT NULL REFERENCES themes, kind TEXT NOT NULL, total INTEGER NOT NULL,
@@ -45,6 +47,7 @@ void write_facts(Database& database, const Analysis& analysis, const FileHashes&
   fact.run("languages", nlohmann::json(analysis.method.languages).dump());
   fact.run("student", analysis.method.used_student);
   fact.run("seed", analysis.method.seed);
+  fact.run("llm", analysis.method.llm);
   Query file(database, "INSERT INTO files VALUES (?, ?)");
   for (const auto& [name, hash] : files) file.run(name, hash);
 }
@@ -88,20 +91,28 @@ void write_records(Database& database, const Analysis& analysis, const Fitted& f
 
 void write_themes(Database& database, const Analysis& analysis, const Fitted& fitted) {
   Query insert_theme(database, "INSERT INTO themes VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
-  Query insert_sentence(database, "INSERT INTO sentences VALUES (?, ?, ?, ?, ?)");
+  Query insert_sentence(database, "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)");
+  Query insert_prose(database, "INSERT INTO prose VALUES (?, ?, ?, ?)");
   Query insert_source(database, "INSERT INTO sources VALUES (?, ?, ?, ?, ?)");
   std::size_t number = 0;
-  const auto write_summary = [&](const Summary& summary, std::optional<std::uint32_t> theme) {
+  const auto write_sentences = [&](const Summary& summary, std::optional<std::uint32_t> theme, bool is_selection) {
     for (const Sentence& sentence : summary) {
-      insert_sentence.run(number, theme, sentence.text, name_of(sentence.kind),
-                          nlohmann::json(sentence.similar).dump());
+      insert_sentence.run(number, theme, sentence.text, name_of(sentence.kind), nlohmann::json(sentence.similar).dump(),
+                          is_selection);
       for (const Source& source : sentence.sources) {
         insert_source.run(number, source.field.record, source.field.column, source.start, source.end);
       }
       ++number;
     }
   };
-  write_summary(analysis.summary, std::nullopt);
+  const auto write_summary = [&](const auto& holder, std::optional<std::uint32_t> theme) {
+    write_sentences(holder.summary, theme, false);
+    if (const std::optional<Writing>& writing = holder.writing) {
+      write_sentences(writing->selection, theme, true);
+      insert_prose.run(theme, writing->lost, writing->phrase_name, nlohmann::json(writing->dropped).dump());
+    }
+  };
+  write_summary(analysis, std::nullopt);
   for (std::uint32_t index = 0; index < analysis.themes.size(); ++index) {
     const Theme& theme = analysis.themes[index];
     const auto row = std::ranges::find(fitted.themes, std::optional(index));
@@ -109,7 +120,7 @@ void write_themes(Database& database, const Analysis& analysis, const Fitted& fi
                      theme.parent.empty() ? std::nullopt : std::optional(theme.parent), theme.name,
                      nlohmann::json(theme.keywords).dump(), theme.size,
                      row == fitted.themes.end() ? std::nullopt : std::optional(row - fitted.themes.begin()));
-    write_summary(theme.summary, index);
+    write_summary(theme, index);
   }
 }
 

@@ -16,8 +16,11 @@ struct Claim {
   std::vector<std::string_view> sources;
 };
 
+/// How many sources a sentence cites that names none itself.
+inline constexpr std::size_t kNearestSources = 4;
+
 /// Why a written sentence is dropped.
-enum class Objection { kNoSource, kNumber, kName, kNegation, kFar };
+enum class Objection { kNoSource, kFar, kNumber, kName, kNegation, kQuotation };
 
 /// The word that the outputs use.
 std::string_view name_of(Objection objection);
@@ -25,5 +28,10 @@ std::string_view name_of(Objection objection);
 /// For each claim, the first objection to it, if any. Passing is no proof that a claim is true to its sources.
 std::vector<std::optional<Objection>> screen(std::span<const Claim> claims, const Languages& languages,
                                              const Encoders& encoders, const Monitor& monitor);
+
+/// Which of a claim's sources bear on it, the closest first and at most `most`: the closest of all, those nearly as
+/// close, and those that have a word of the claim that closer ones lack. `cosines` are theirs to the claim.
+std::vector<std::uint32_t> supporting_sources(const Claim& claim, std::span<const float> cosines, std::size_t most,
+                                              const Languages& languages, const Encoders& encoders);
 
 }  // namespace conspect

@@ -1,7 +1,8 @@
 import shutil
 
 import pytest
-from runs import Run, subject
+from mock_llm import MockLlm, reported, usual_answer
+from runs import Run, subject, write_texts
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -66,3 +67,17 @@ def test_hebrew_runs_right_to_left(chromium, report):
     report(["החדר היה נקי מאוד והמיטה נוחה.", "החדר היה נקי ומרווח."])
     for selector in ("#overview .quote", "#t1 summary"):
         assert every(chromium, selector)[0].value_of_css_property("direction") == "rtl"
+
+
+def test_prose_is_labelled_cites_its_sources_and_stays_text(chromium, conspect, tmp_path):
+    texts = [f"{text[:-1]} <img src=x>." for text in subject("parking")]
+    with MockLlm(lambda call: usual_answer(call) if "name" in call.properties else "") as llm:
+        conspect("run", write_texts(tmp_path / "in.csv", texts), "--themes", 1, "-o", tmp_path, *LEXICAL, *llm.options)
+    chromium.get((tmp_path / "report.html").as_uri())
+    assert every(chromium, "#overview .remark")[0].text == "No prose: the reply was empty."
+    every(chromium, "#t1 summary")[0].click()
+    assert "written by a model" in every(chromium, "#t1 .written")[0].text.lower()
+    assert not any("People say" in quote.text for quote in every(chromium, ".quote"))
+    every(chromium, "#t1 .citation")[0].click()
+    assert every(chromium, "dialog .prose")[0].text == reported(every(chromium, "dialog mark")[0].text)
+    assert not every(chromium, "img") and chromium.get_log("browser") == []

@@ -1,0 +1,228 @@
+#include "llm/server.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "base/task.h"
+#include "llm/protocol.h"
+#include "text/unicode.h"
+
+namespace conspect {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kAttempts = 5;
+// A request that timed out may have been paid for.
+constexpr int kAttemptsWithoutAnswer = 2;
+constexpr auto kFirstBackOff = 500ms;
+constexpr auto kLongestWait = 300s;
+constexpr auto kPoll = 10ms;
+constexpr double kCheckSeconds = 20;
+/// After so many calls in a row have failed, the server counts as gone.
+constexpr std::size_t kMostFailuresInARow = 8;
+// A shorter key is a placeholder such as "none", and may well be a word of a text.
+constexpr std::size_t kShortestSecret = 8;
+constexpr std::size_t kMessageWidth = 300;
+
+bool mentions(std::string_view message, std::initializer_list<std::string_view> phrases) {
+  const std::string folded = fold(message);
+  return std::ranges::any_of(phrases, [&](std::string_view phrase) { return folded.find(phrase) != folded.npos; });
+}
+
+/// Servers tell these apart only in words; llama.cpp even gives an overlong embedding the status 500.
+std::optional<Failure> fault_of_text(const HttpResponse& response) {
+  const std::string message = read_error(response.body);
+  if (response.status == 429) return std::nullopt;
+  if (mentions(message, {"content_filter", "content_policy", "moderation", "flagged"})) return Failure::kRefused;
+  if (response.status == 413 || mentions(message, {"context_length", "context length", "context size", "context_size",
+                                                   "context window", "too large", "too long", "per request"})) {
+    return Failure::kOverflow;
+  }
+  return std::nullopt;
+}
+
+bool is_passing(long status) {
+  return status == 408 || status == 409 || status == 429 || status >= 500;
+}
+
+}  // namespace
+
+Server::Server(Endpoint endpoint, const LlmOptions& options, Monitor monitor)
+    : endpoint_(std::move(endpoint)), options_(options), monitor_(std::move(monitor)) {
+  if (options_.parallel == 0 || !(options_.timeout_seconds > 0)) {
+    throw InputError("--llm-parallel and --llm-timeout must be above 0");
+  }
+  try {
+    check();
+  } catch (const NetworkError& error) {
+    throw InputError(fmt::format("{}: no answer from {}. Check the address, and that the server is running",
+                                 endpoint_.option, error.what()));
+  }
+}
+
+HttpResponse Server::send(const std::string& url, const std::optional<std::string>& body, double seconds) const {
+  return http_exchange({.url = url, .bearer_token = endpoint_.key}, body, seconds, monitor_);
+}
+
+/// Some servers have no list of models, and llama.cpp shows its own to anyone. In doubt, the real address decides.
+void Server::check() const {
+  const double seconds = std::min(kCheckSeconds, options_.timeout_seconds);
+  const HttpResponse models = send(endpoint_.models_url, std::nullopt, seconds);
+  if (models.status == 200 && is_json_object(models.body) && send(endpoint_.url, std::nullopt, seconds).status != 401) {
+    return;
+  }
+  const HttpResponse idle = send(endpoint_.url, idle_request(endpoint_.model), seconds);
+  throw_if_fatal(idle);
+  if (idle.status == 200 && !is_json_object(idle.body)) {
+    throw InputError(fmt::format("{}: {} does not speak OpenAI's protocol at that address, which usually ends in /v1",
+                                 endpoint_.option, endpoint_.origin));
+  }
+}
+
+std::string Server::without_key(std::string text) const {
+  if (endpoint_.key.size() < kShortestSecret) return text;
+  for (std::size_t at = 0; (at = text.find(endpoint_.key, at)) != std::string::npos;) {
+    text.replace(at, endpoint_.key.size(), "[key]");
+  }
+  return text;
+}
+
+std::string Server::describe_error(const HttpResponse& response) const {
+  const std::string message = without_key(read_error(response.body));
+  // What a server says of a key often holds a part of it.
+  const bool is_shown = !message.empty() && response.status != 401 && response.status != 403 &&
+                        (endpoint_.key.empty() || message.find(endpoint_.key) == std::string::npos);
+  return fmt::format("{} answered HTTP {}{}", endpoint_.origin, response.status,
+                     is_shown ? fmt::format(" ({})", shorten(printable(message), kMessageWidth)) : "");
+}
+
+void Server::throw_if_fatal(const HttpResponse& response) const {
+  const long status = response.status;
+  std::string remedy;
+  if (status == 401 || status == 403) {
+    remedy =
+        (endpoint_.key.empty() ? "It wants a key: set " : "It does not accept the key in ") + endpoint_.key_variable;
+  } else if (status == 402 || mentions(read_error(response.body), {"insufficient_quota"})) {
+    remedy = "The account has no credit left; add some and run again, as the replies so far are cached";
+  } else if (status == 404 || status == 405 || status == 501) {
+    remedy = "Check the model's name, and the address, which usually ends in /v1";
+  } else if (status / 100 == 3) {
+    remedy = "Texts and keys follow no redirect; give the final address";
+  } else {
+    return;
+  }
+  throw InputError(fmt::format("{}: {}. {}", endpoint_.option, describe_error(response), remedy));
+}
+
+std::string Server::cache_key(std::string_view request) const {
+  const std::string whole = fmt::format("{}\n{}", endpoint_.url, request);
+  return fmt::format("{:016x}{:016x}", hash_bytes(whole, 1), hash_bytes(whole, 2));
+}
+
+void Server::announce(Estimate estimate) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(is_announced_, true)) return;
+  const bool is_capped = options_.max_calls > 0 && options_.max_calls < estimate.calls;
+  note(monitor_,
+       fmt::format("Sending texts to {} at {}: about {} and {}, less what is cached{}", endpoint_.model,
+                   endpoint_.origin, counted(estimate.calls, "call"), counted(estimate.tokens, "token"),
+                   is_capped ? fmt::format("; --llm-max-calls allows {}", with_commas(options_.max_calls)) : ""));
+}
+
+bool Server::take_call() {
+  const std::lock_guard lock(mutex_);
+  if (options_.max_calls > 0 && calls_ == options_.max_calls) return false;
+  ++calls_;
+  return true;
+}
+
+std::size_t Server::calls() const {
+  const std::lock_guard lock(mutex_);
+  return calls_;
+}
+
+void Server::note_once(const std::string& message) {
+  constexpr std::size_t kMostNotes = 10;
+  const std::lock_guard lock(mutex_);
+  if (noted_.size() < kMostNotes && noted_.insert(message).second) note(monitor_, message);
+}
+
+void Server::for_each(std::size_t count, const std::function<void(std::size_t)>& body) const {
+  const ThreadLimit workers(std::clamp<std::size_t>(count, 1, options_.parallel));
+  parallel_for(count, body);
+}
+
+HttpResponse Server::send_in_turn(const std::string& body) {
+  for (;; std::this_thread::sleep_for(kPoll)) {
+    check_cancelled(monitor_);
+    const std::lock_guard lock(mutex_);
+    if (under_way_ == options_.parallel || Clock::now() < resume_) continue;
+    ++under_way_;
+    break;
+  }
+  const auto leave = [](Server* server) {
+    const std::lock_guard lock(server->mutex_);
+    --server->under_way_;
+  };
+  const std::unique_ptr<Server, decltype(leave)> turn(this, leave);
+  return send(endpoint_.url, body, options_.timeout_seconds);
+}
+
+/// A server's wish for a pause holds for every request. False if it is too long to wait for.
+bool Server::hold_back(std::chrono::seconds wait) {
+  if (wait >= 5s) note_once(fmt::format("{} is busy, and asks to wait {} s", endpoint_.origin, wait.count()));
+  const std::lock_guard lock(mutex_);
+  if (wait > kLongestWait) {
+    failures_in_a_row_ = kMostFailuresInARow;
+    return false;
+  }
+  resume_ = std::max(resume_, Clock::now() + wait);
+  return true;
+}
+
+Server::Answer Server::give_up(std::string reason) {
+  const std::lock_guard lock(mutex_);
+  ++failures_in_a_row_;
+  return {Failure::kUnavailable, std::move(reason)};
+}
+
+Server::Answer Server::post(const std::string& body) {
+  for (int attempt = 1, unanswered = 0;; ++attempt) {
+    if (const std::lock_guard lock(mutex_); failures_in_a_row_ >= kMostFailuresInARow) {
+      calls_ -= attempt == 1 ? 1 : 0;
+      return {Failure::kUnavailable, endpoint_.origin + " keeps failing, and is asked no more"};
+    }
+    HttpResponse response;
+    try {
+      response = send_in_turn(body);
+    } catch (const NetworkError& error) {
+      if (++unanswered == kAttemptsWithoutAnswer || attempt == kAttempts || !take_call()) return give_up(error.what());
+    }
+    if (response.status / 100 == 2) {
+      const std::lock_guard lock(mutex_);
+      if (failures_in_a_row_ < kMostFailuresInARow) failures_in_a_row_ = 0;
+      return {.text = std::move(response.body)};
+    }
+    if (response.status != 0) {
+      if (const auto fault = fault_of_text(response)) return {fault, describe_error(response)};
+      throw_if_fatal(response);
+      if (!is_passing(response.status)) return {Failure::kUnavailable, describe_error(response), true};
+      if (!hold_back(response.retry_after) || attempt == kAttempts) return give_up(describe_error(response));
+    }
+    if (response.retry_after > 0s) continue;
+    // Calls that failed together come back at different times.
+    const auto back_off = kFirstBackOff * (1 << (attempt - 1)) * (75 + hash_bytes(body, attempt) % 50) / 100;
+    for (const auto end = Clock::now() + back_off; Clock::now() < end; std::this_thread::sleep_for(kPoll)) {
+      check_cancelled(monitor_);
+    }
+  }
+}
+
+}  // namespace conspect

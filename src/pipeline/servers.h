@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "conspect/options.h"
+#include "llm/chat.h"
+#include "store/reply_store.h"
+#include "text/texts.h"
+
+namespace conspect {
+
+/// A job's language model, if it has one, and the store for the replies of any server.
+struct Servers {
+  /// Replies are kept in `folder`, or if that is empty, where the options say. Throws `InputError` if the language
+  /// model's address or key is wrong.
+  Servers(const Texts& texts, const Options& options, const std::filesystem::path& folder, const Monitor& monitor);
+
+  ReplyStore replies;
+  std::optional<Chat> chat;
+};
+
+}  // namespace conspect

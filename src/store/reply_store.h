@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <optional>
+
+#include "llm/reply_cache.h"
+#include "store/sqlite.h"
+
+namespace conspect {
+
+/// Holds a run's replies until they are in conspect.db.
+inline constexpr std::string_view kPendingRepliesName = "conspect-replies.db";
+
+/// Servers' replies on the disk. Each goes at once into a database of its own, which only its owner may read, and
+/// which is made for the first.
+class ReplyStore {
+ public:
+  /// It also finds the replies of `project`, if that exists. `texts` is a fingerprint of the job's texts.
+  /// Throws `InputError` if `file` is something else than such a database.
+  ReplyStore(std::filesystem::path file, const std::filesystem::path& project, std::uint64_t texts);
+
+  /// Valid while the store lives.
+  ReplyCache cache();
+  const std::filesystem::path& file() const { return file_; }
+
+  /// Adds the table `replies` to a new project. Replies about other texts stay behind unless this job used them, so
+  /// that a text that was taken out of the input leaves the project too.
+  void copy_to(const std::filesystem::path& project);
+  /// Removes the file, once that project is in place.
+  void discard();
+
+ private:
+  void open();
+  std::optional<std::string> find(const std::string& key);
+  void keep(const std::string& key, std::string_view reply);
+
+  std::filesystem::path file_;
+  std::int64_t texts_;
+  std::mutex mutex_;
+  std::optional<Database> own_;
+  std::optional<Database> project_;
+};
+
+}  // namespace conspect
