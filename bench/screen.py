@@ -79,7 +79,11 @@ def screen(claims: list[Claim], reviews: dict[str, list[str]], model: str) -> No
         lines += [f"T {text}" for text in reviews[product]]
         lines += [f"C {claim.text}" for claim in ordered if claim.product == product] + [""]
     done = subprocess.run(
-        [ROOT / "build/screen_probe", model], input="\n".join(lines) + "\n", stdout=subprocess.PIPE, text=True, check=True
+        [ROOT / "build/screen_probe", model],
+        input="\n".join(lines) + "\n",
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
     )
     for claim, line in zip(ordered, done.stdout.splitlines(), strict=True):
         claim.verdict, _, claim.sources = line.partition("\t")
@@ -94,7 +98,9 @@ def natural_claims(reviews: dict[str, list[str]]) -> list[Claim]:
             row = "Rated 4.5 or more" if score >= 4.5 else "Rated below 3"
             claims += [Claim(product, text, row) for text in sentences(judged["summary"])]
     faithful = [claim for claim in claims if claim.row == "Rated 4.5 or more"]
-    return claims + [Claim(products[products.index(each.product) - 1], each.text, "Of another product") for each in faithful[::3]]
+    return claims + [
+        Claim(products[products.index(each.product) - 1], each.text, "Of another product") for each in faithful[::3]
+    ]
 
 
 def planted_claims(kept: list[Claim], reviews: dict[str, list[str]]) -> list[Claim]:
@@ -128,7 +134,9 @@ def main() -> None:
             reviews[review["set"]].append(" ".join(review["text"].split()))
     natural = natural_claims(reviews)
     screen(natural, reviews, arguments.model)
-    planted = planted_claims([each for each in natural if (each.row, each.verdict) == ("Rated 4.5 or more", "kept")], reviews)
+    planted = planted_claims(
+        [each for each in natural if (each.row, each.verdict) == ("Rated 4.5 or more", "kept")], reviews
+    )
     screen(planted, reviews, arguments.model)
 
     for claim in natural + planted if arguments.list else []:

@@ -135,7 +135,6 @@ function drawMethod() {
 
 drawHeader();
 byId("overview").append(quoteList(data.quotes, true));
-drawWrittenOverview();
 drawThemes();
 drawMethod();
 byId("source").addEventListener("click", (event) => {

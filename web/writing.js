@@ -1,6 +1,5 @@
 // Draws what a language model wrote: always under its label, never as a quote, and each sentence with its sources.
 // It is loaded before report.js, whose helpers it uses.
-/* exported drawWrittenOverview */
 "use strict";
 
 const writtenLabel = (text) => element("span", { className: "written-label" }, text);
@@ -39,7 +38,7 @@ function summaryBlocks(group) {
   return blocks;
 }
 
-function drawWrittenOverview() {
+document.addEventListener("DOMContentLoaded", () => {
   const blocks = summaryBlocks(data);
   if (blocks.length > 0) byId("overview").prepend(element("div", { id: "in-brief" }, element("h2", {}, "In brief"), ...blocks));
-}
+});

@@ -10,6 +10,8 @@ using Token = Wording::Token;
 using Figure = Wording::Figure;
 using Sources = std::span<const Wording>;
 
+constexpr std::ptrdiff_t kDisparagingReach = 4;
+
 bool any_has(Sources sources, Term term) {
   return std::ranges::any_of(sources, [&](const Wording& source) { return source.has(term); });
 }
@@ -70,10 +72,26 @@ bool takes_a_names_place(const Wording& claim, const Token& token, Sources sourc
   });
 }
 
-/// Whether its clause has another word that denies in effect: "failed to load", "a lack of parking".
+/// Whether a word just before or after it denies in effect: "failed to load", "a lack of parking", "fits poorly".
 bool is_disparaged(const Wording& wording, const Token& token) {
   return std::ranges::any_of(wording.tokens, [&](const Token& other) {
-    return other.clause == token.clause && &other != &token && other.is(word::kNegative) && !other.is_negated;
+    const std::ptrdiff_t step = &other - &token;
+    return step != 0 && std::abs(step) <= kDisparagingReach && other.clause == token.clause &&
+           other.is(word::kNegative) && !other.is_negated;
+  });
+}
+
+bool is_in_doubt(const Wording& wording, const Token& token) {
+  return token.is_negated || is_disparaged(wording, token);
+}
+
+/// How many other content words the clauses of two words share.
+std::ptrdiff_t shared_context(const Wording& one, const Token& word, const Wording& other, const Token& its_word) {
+  return std::ranges::count_if(one.tokens, [&](const Token& token) {
+    return token.clause == word.clause && token.term != word.term && token.is_content() &&
+           std::ranges::any_of(other.tokens, [&](const Token& match) {
+             return match.clause == its_word.clause && match.term == token.term;
+           });
   });
 }
 
@@ -82,22 +100,72 @@ bool affirms(Sources sources, Term term) {
                    [&](const Wording&, const Token& token) { return token.term == term && !token.is_negated; });
 }
 
-bool may_deny(Sources sources, Term term) {
+/// Whether a source's word speaks of the same thing as the claim's: in the closest source, or among the same words.
+bool corresponds(const Wording& claim, const Token& word, Sources sources, const Wording& source, const Token& token) {
+  return token.term == word.term && (&source == sources.data() || shared_context(claim, word, source, token) > 0);
+}
+
+bool has_negation_in_clause(const Wording& wording, const Token& token) {
+  return std::ranges::any_of(
+      wording.tokens, [&](const Token& other) { return other.clause == token.clause && other.is(word::kNegation); });
+}
+
+/// Whether the sources bear out a word that the claim negates: they negate it too, or if they lack it, something near.
+bool supports_denial(const Wording& claim, const Token& denied, Sources sources) {
+  const bool has_word = any_token(sources, [&](const Wording& source, const Token& token) {
+    return corresponds(claim, denied, sources, source, token);
+  });
   return any_token(sources, [&](const Wording& source, const Token& token) {
-    return token.term == term && (token.is_negated || is_disparaged(source, token));
+    if (token.term == denied.term && is_in_doubt(source, token)) return true;
+    if (has_word || !token.is_content()) return false;
+    // "No problems" may stand for "great", and "not good" for "poor".
+    if (denied.is(word::kNegative) && source.stance.tone() > 0) return true;
+    if (denied.is(word::kPositive) && token.is(word::kNegative) && !token.is_negated &&
+        shared_context(claim, denied, source, token) > 0) {
+      return true;
+    }
+    return (is_disparaged(source, token) || has_negation_in_clause(source, token)) &&
+           std::ranges::any_of(claim.tokens,
+                               [&](const Token& own) { return own.is_negated && own.term == token.term; });
   });
 }
 
-/// "Uncomfortable" for "comfortable", or "small" for "large".
-bool says_contrary(Sources one, Sources other) {
-  return std::ranges::any_of(one, [&](const Wording& wording) {
-    return std::ranges::any_of(wording.tokens, [&](const Token& token) {
-      if (!token.is_content() || token.is_negated || any_has(other, token.term)) return false;
-      const Word alone{{0, token.span.size()}, token.term, token.flags};
-      return std::ranges::any_of(read_stance(token.surface, {&alone, 1}, *wording.language).contraries,
-                                 [&](Term contrary) { return affirms(other, contrary) && !affirms(one, contrary); });
+/// Whether the claim affirms a word that the sources deny, where they are most like the claim.
+bool drops_denial(const Wording& claim, const Token& word, Sources sources) {
+  std::ptrdiff_t denial = -1;
+  std::ptrdiff_t support = -1;
+  for (const Wording& source : sources) {
+    for (const Token& token : source.tokens) {
+      if (token.is_denied && corresponds(claim, word, sources, source, token)) {
+        denial = std::max(denial, shared_context(claim, word, source, token));
+      } else if (token.term == word.term && !token.is_negated) {
+        support = std::max(support, shared_context(claim, word, source, token));
+      }
+    }
+  }
+  return denial > support && !is_in_doubt(claim, word);
+}
+
+/// Whether `one` has a word such as "uncomfortable" or "small" where `other` has "comfortable" or "large".
+bool says_contrary(const Wording& one, const Wording& other, Sources all_of_one, Sources all_of_other) {
+  return std::ranges::any_of(one.tokens, [&](const Token& token) {
+    if (!token.is_content() || token.is_negated || any_has(all_of_other, token.term)) return false;
+    const Word alone{{0, token.span.size()}, token.term, token.flags};
+    const std::vector<Term> contraries = read_stance(token.surface, {&alone, 1}, *one.language).contraries;
+    return std::ranges::any_of(other.tokens, [&](const Token& match) {
+      return std::ranges::binary_search(contraries, match.term) && !match.is_negated &&
+             !affirms(all_of_one, match.term) && shared_context(one, token, other, match) > 0;
     });
   });
+}
+
+/// Whether it only praises where the sources only complain, or the reverse.
+bool turns_tone(const Wording& claim, Sources sources) {
+  const auto any = [&](bool Stance::*flag) {
+    return std::ranges::any_of(sources, [&](const Wording& source) { return source.stance.*flag; });
+  };
+  if (claim.stance.tone() > 0) return any(&Stance::complains) && !any(&Stance::praises);
+  return claim.stance.tone() < 0 && any(&Stance::praises) && !any(&Stance::complains) && !any(&Stance::negates);
 }
 
 }  // namespace
@@ -111,7 +179,10 @@ bool changes_name(const Wording& claim, Sources sources) {
   const bool capitals_tell = claim.language->code() != "de";
   return std::ranges::any_of(claim.tokens, [&](const Token& token) {
     if (!token.is_content() || any_has(sources, token.term)) return false;
-    if (looks_coined(token)) return true;
+    // The stemmer leaves the plural on "DVDs".
+    const std::string_view singular =
+        token.surface.substr(0, token.surface.size() - (token.surface.ends_with('s') ? 1 : 0));
+    if (looks_coined(token)) return !any_has(sources, claim.language->term(fold(singular)));
     if (!is_capitalised(token)) return false;
     const bool follows_title = &token != claim.tokens.data() && (&token - 1)->is(word::kTitle);
     return follows_title || (capitals_tell && !token.opens_sentence) ||
@@ -120,22 +191,14 @@ bool changes_name(const Wording& claim, Sources sources) {
 }
 
 bool flips_negation(const Wording& claim, Sources sources) {
-  const Sources claims(&claim, 1);
-  const auto any_stance = [&](bool Stance::*flag) {
-    return std::ranges::any_of(sources, [&](const Wording& source) { return source.stance.*flag; });
+  const auto is_flipped = [&](const Token& token) {
+    return token.is_denied ? !supports_denial(claim, token, sources) : drops_denial(claim, token, sources);
   };
-  const bool adds = any_token(claims, [&](const Wording&, const Token& token) {
-    if (!token.is_denied || may_deny(sources, token.term)) return false;
-    return any_has(sources, token.term) || (!any_stance(&Stance::negates) && !any_stance(&Stance::complains));
-  });
-  const bool removes = any_token(sources, [&](const Wording&, const Token& token) {
-    return token.is_denied && claim.has(token.term) && !may_deny(claims, token.term) && !affirms(sources, token.term);
-  });
-  const bool turns_tone = claim.stance.tone() > 0
-                              ? any_stance(&Stance::complains) && !any_stance(&Stance::praises)
-                              : claim.stance.tone() < 0 && any_stance(&Stance::praises) &&
-                                    !any_stance(&Stance::complains) && !any_stance(&Stance::negates);
-  return adds || removes || turns_tone || says_contrary(claims, sources) || says_contrary(sources, claims);
+  const auto is_contrary = [&](const Wording& source) {
+    return says_contrary(claim, source, {&claim, 1}, sources) || says_contrary(source, claim, sources, {&claim, 1});
+  };
+  return std::ranges::any_of(claim.tokens, is_flipped) || std::ranges::any_of(sources, is_contrary) ||
+         turns_tone(claim, sources);
 }
 
 bool invents_quotation(const Wording& claim, Sources sources) {

@@ -7,6 +7,7 @@
 namespace conspect {
 
 // The ways in which a written sentence can be close to its sources and yet say something else. Each is a rule of thumb.
+// The closest source comes first.
 
 /// It has a number that no source has, or gives one to another thing: "five days" for "five hours".
 bool changes_number(const Wording& claim, std::span<const Wording> sources);

@@ -14,7 +14,8 @@ namespace {
 
 // The least closeness of a sentence to one source or to all together. Chosen with bench/screen.py.
 constexpr float kLeastCloseness = 0.40F;
-constexpr float kLeastLexicalCloseness = 0.15F;
+// Lexical vectors overlook words that the corpus lacks, so then this share of the content words must be the sources'.
+constexpr float kLeastSharedWords = 0.2F;
 // A source bears on a sentence at this share of the best one's closeness, or with a word of its own at the second.
 constexpr float kNearlyAsClose = 0.85F;
 constexpr float kCloseWithNewWord = 0.4F;
@@ -25,6 +26,13 @@ bool shares_no_word(const Wording& claim, std::span<const Wording> sources) {
     return source.language == claim.language &&
            std::ranges::none_of(claim.tokens, [&](const Wording::Token& token) { return source.has(token.term); });
   });
+}
+
+float share_of_words(const Wording& claim, std::span<const Wording> sources) {
+  Stance all;
+  for (const Wording& source : sources) std::ranges::copy(source.stance.terms, std::back_inserter(all.terms));
+  sort_unique(all.terms);
+  return share_of_terms(claim.stance, all);
 }
 
 float closeness_to(std::span<const float> claim, const Matrix& sources, const Encoders& encoders) {
@@ -44,8 +52,9 @@ std::optional<Objection> object(const Claim& claim, float closeness, const Langu
   std::vector<Wording> sources;
   sources.reserve(claim.sources.size());
   for (const std::string_view source : claim.sources) sources.emplace_back(source, languages.of(source));
-  const float least = encoders.precise->knows_meanings() ? kLeastCloseness : kLeastLexicalCloseness;
-  if (closeness < least || shares_no_word(wording, sources)) return Objection::kFar;
+  const bool is_far = encoders.precise->knows_meanings() ? closeness < kLeastCloseness
+                                                         : share_of_words(wording, sources) < kLeastSharedWords;
+  if (is_far || shares_no_word(wording, sources)) return Objection::kFar;
   if (changes_number(wording, sources)) return Objection::kNumber;
   if (changes_name(wording, sources)) return Objection::kName;
   if (flips_negation(wording, sources)) return Objection::kNegation;

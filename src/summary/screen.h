@@ -10,7 +10,7 @@
 
 namespace conspect {
 
-/// A sentence that a model wrote, and the real passages that it cites.
+/// A sentence that a model wrote, and the real passages that it cites, the closest first.
 struct Claim {
   std::string_view text;
   std::vector<std::string_view> sources;

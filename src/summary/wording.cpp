@@ -103,7 +103,7 @@ void mark_negation(std::span<Token> tokens, std::size_t negation) {
     token.is_negated = true;
     if (has_object || !token.is_content()) continue;
     token.is_denied = has_content = true;
-    has_object = !token.is(word::kWeak);
+    has_object = !token.is(word::kWeak) && !token.surface.ends_with("ly");
   }
   for (std::size_t index = negation; index > 0 && tokens[index - 1].clause == clause; --index) {
     Token& token = tokens[index - 1];

@@ -43,7 +43,9 @@ def write(conspect, tmp_path, llm):
         def numbers(call, cited):
             return [call.texts.index(STAY[each]) + 1 if each in range(len(STAY)) else each for each in cited]
 
-        llm.answer = lambda call: {"sentences": [{"text": text, "sources": numbers(call, cited)} for text, cited in sentences]}
+        llm.answer = lambda call: {
+            "sentences": [{"text": text, "sources": numbers(call, cited)} for text, cited in sentences]
+        }
         return summarize_groups(conspect, tmp_path, {"s": STAY}, *llm.options, *options)[1]["s"]
 
     return summarize
@@ -95,7 +97,9 @@ def test_themes_get_names_and_prose_from_any_summarizers_selection(run, conspect
     llm.answer = name_by_subject
     options = ("--themes", 3, "--summarizer", summarizer)
     _, result = run(*options)
-    plain = json.loads(conspect("run", tmp_path / "in.csv", "-o", tmp_path / "plain", "--format", "json", *options).stdout)
+    plain = json.loads(
+        conspect("run", tmp_path / "in.csv", "-o", tmp_path / "plain", "--format", "json", *options).stdout
+    )
     assert result["method"]["llm"] == "mock" and result["prose"]["selection"] == plain["summary"]
     for theme, before in zip(result["themes"], plain["themes"], strict=True):
         assert theme["name_kind"] == "written" and theme["prose"]["phrase_name"] == before["name"]
@@ -120,7 +124,11 @@ def test_no_two_themes_get_one_name(run, llm):
 
 
 def test_every_output_marks_what_is_written_and_what_was_lost(run, llm, tmp_path):
-    llm.answer = lambda call: completion("{", "length") if "name" in call.properties and call.texts[0] in subject("food") else name_by_subject(call)
+    llm.answer = lambda call: (
+        completion("{", "length")
+        if "name" in call.properties and call.texts[0] in subject("food")
+        else name_by_subject(call)
+    )
     done, result = run("--themes", 3)
     markdown = (tmp_path / "out/summary.md").read_text()
     (lost,) = [theme for theme in result["themes"] if theme["prose"]["lost"]]

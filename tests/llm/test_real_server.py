@@ -63,7 +63,10 @@ def test_a_run_gets_screened_prose_and_its_rerun_makes_no_call(conspect, llm, tm
 
 
 def test_an_overflow_is_told_from_other_errors(conspect, llm, tmp_path):
-    texts = [f"Order {7919 * number} of {104729 * number} arrived with part {1299709 * number} broken." for number in range(90)]
+    texts = [
+        f"Order {7919 * number} of {104729 * number} arrived with part {1299709 * number} broken."
+        for number in range(90)
+    ]
     groups = {"long": [f"{text} {other}" for text, other in zip(texts, subject("food") * 3, strict=True)]}
     _, results = summarize_groups(conspect, tmp_path, groups, *llm, "--words", 2000, "--summarizer", "tedes", env=KEY)
     assert results["long"]["prose"]["lost"] == "the texts overflowed the model's context"
