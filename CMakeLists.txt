@@ -37,6 +37,10 @@ if(CONSPECT_FUZZERS)
   add_subdirectory(tests/fuzz)
 endif()
 
+add_executable(d2cs_probe EXCLUDE_FROM_ALL bench/d2cs_probe.cpp)
+target_include_directories(d2cs_probe PRIVATE src)
+target_link_libraries(d2cs_probe PRIVATE conspect conspect_dependencies)
+
 add_executable(encoder_probe EXCLUDE_FROM_ALL bench/encoder_probe.cpp)
 target_include_directories(encoder_probe PRIVATE src)
 target_link_libraries(encoder_probe PRIVATE conspect conspect_dependencies)

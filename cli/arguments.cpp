@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "conspect/error.h"
+#include "d2cs_options.h"
 #include "input_options.h"
 
 namespace conspect::cli {
@@ -137,6 +138,21 @@ void require_tedes_for_its_options(const CLI::App& command, const SummaryOptions
   }
 }
 
+void add_method_options(CLI::App& command, Options& options) {
+  add_choice(command, "--method", options.method, {{"auto", GroupingMethod::automatic}, {"d2cs", GroupingMethod::d2cs}},
+             "How texts are grouped (default: auto)");
+  for (const D2csOption& own : d2cs_options(options.d2cs)) {
+    CLI::Option* option = own.type.empty() ? command.add_flag(own.name) : command.add_option(own.name);
+    option->description(own.help)->type_name(own.type)->group(kPapersGroup)->take_all();
+    option->each([own, &options](const std::string& given) {
+      if (options.method != GroupingMethod::d2cs)
+        throw InputError(fmt::format("{} is an option of D2CS; add --method d2cs", own.name));
+      own.set(given);
+    });
+  }
+  command.get_option("--d2cs-no-filter")->excludes("--d2cs-cut-rare", "--d2cs-cut-common");
+}
+
 void hide_papers_options(CLI::App& app) {
   for (CLI::App* command : app.get_subcommands()) {
     for (CLI::Option* option : command->get_options()) {
@@ -214,7 +230,10 @@ void add_evaluate(CLI::App& app, Arguments& arguments) {
       ->required();
   add_format(command, arguments);
   CLI::Option* label = add_label_options(command, arguments.evaluate.labels);
-  add_reference_options(command, arguments.evaluate.references)->excludes(label);
+  CLI::Option* against =
+      add_path(command, "--against", arguments.evaluate.against, "Another run, to measure their agreement (AMJI)");
+  against->type_name("DIR");
+  add_reference_options(command, arguments.evaluate.references)->excludes(label, against);
 }
 
 void add_commands(CLI::App& app, Arguments& arguments) {
@@ -224,6 +243,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->type_name("DIR");
   add_number<std::size_t>(run, "--themes", arguments.options.themes, 1, 2000, "Exactly this many (default: found)");
   add_summary_options(run, arguments);
+  add_method_options(run, arguments.options);
 
   CLI::App& summarize =
       add_command(app, arguments, Command::kSummarize, "summarize", "Summarize in quotes, without themes");

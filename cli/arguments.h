@@ -17,6 +17,7 @@ enum class Format { kText, kJson, kJsonLines };
 /// What `evaluate` scores, and against what.
 struct EvaluateArguments {
   std::filesystem::path result;
+  std::filesystem::path against;
   LabelOptions labels;
   ReferenceOptions references;
 };

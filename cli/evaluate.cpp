@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "conspect/error.h"
+#include "evaluate_run.h"
+#include "report/d2cs_json.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {
@@ -83,6 +85,31 @@ void print_text(const SummaryEvaluation& evaluation, const RougeOptions& options
   }
 }
 
+void evaluate_grouping(const EvaluateArguments& arguments, Format format, Console& console) {
+  std::optional<LabelEvaluation> scores;
+  std::optional<RunAgreement> agreement;
+  if (!arguments.labels.column.empty()) scores = evaluate_themes(arguments.result, arguments.labels, console.monitor());
+  if (!arguments.against.empty()) agreement = compare_runs(arguments.result, arguments.against);
+  const std::optional<D2csResult> d2cs = evaluate_rounds(arguments.result, arguments.labels, console.monitor());
+  if (!scores && !agreement && !d2cs) {
+    throw InputError("say what to score against: --label COL for themes, or --references FILE for summaries");
+  }
+  console.clear();
+  if (format == Format::kText) {
+    if (scores) print_text(*scores, arguments.labels.unplaced);
+    if (scores && d2cs) fmt::print("\n");
+    if (d2cs) print_rounds(*d2cs);
+    if ((scores || d2cs) && agreement) fmt::print("\n");
+    if (agreement) print_agreement(*agreement);
+    return;
+  }
+  Json json = scores ? to_json(*scores) : Json::object();
+  if (d2cs) json["d2cs"] = describe_rounds(*d2cs);
+  if (agreement)
+    json["against"] = {{"records", agreement->records}, {"amji", agreement->amji}, {"rounds", agreement->rounds}};
+  print_json(json, format);
+}
+
 }  // namespace
 
 void evaluate(const EvaluateArguments& arguments, Format format, Console& console) {
@@ -92,13 +119,7 @@ void evaluate(const EvaluateArguments& arguments, Format format, Console& consol
     return format == Format::kText ? print_text(evaluation, arguments.references.rouge)
                                    : print_json(evaluation, format);
   }
-  if (arguments.labels.column.empty()) {
-    throw InputError("say what to score against: --label COL for themes, or --references FILE for summaries");
-  }
-  const LabelEvaluation evaluation = evaluate_themes(arguments.result, arguments.labels, console.monitor());
-  console.clear();
-  if (format == Format::kText) return print_text(evaluation, arguments.labels.unplaced);
-  print_json(to_json(evaluation), format);
+  evaluate_grouping(arguments, format, console);
 }
 
 }  // namespace conspect::cli

@@ -23,8 +23,8 @@ enum class JudgeKind {
 struct D2csOptions {
   /// The k of the k-nearest graph; 0 takes 10, or fewer in a small corpus.
   std::size_t neighbours = 0;
-  /// Leiden's. Higher values give more clusters.
-  double resolution = 1;
+  /// Leiden's; higher values give more clusters. 0 takes 1, or up to 3 in a large corpus.
+  double resolution = 0;
   /// A round multiplies an edge's weight by 1 + lambda or 1 - lambda.
   double lambda = 0.5;
   /// At most; 1 gives no feedback.

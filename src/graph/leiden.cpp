@@ -5,10 +5,13 @@
 
 #include "base/indices.h"
 #include "base/random.h"
+#include "base/task.h"
 
 namespace conspect {
 
 namespace {
+
+constexpr std::uint32_t kNodesPerPoll = 4096;
 
 using Labels = std::vector<std::uint32_t>;
 
@@ -39,6 +42,7 @@ struct Level {
   const std::vector<double>& strengths;
   /// The resolution over twice the total weight: joining two sets gains their link less this times their strengths.
   double penalty;
+  const Monitor& monitor;
 };
 
 Labels shuffled(std::size_t count, Random& random) {
@@ -66,6 +70,7 @@ void move_nodes(const Level& level, Labels& community, Random& random) {
   Tally tally(nodes);
   for (; !queue.empty(); queue.pop_front(), tally.clear()) {
     const std::uint32_t node = queue.front();
+    if (node % kNodesPerPoll == 0) check_cancelled(level.monitor);
     const std::uint32_t old = community[node];
     const double strength = level.strengths[node];
     queued[node] = 0;
@@ -169,21 +174,21 @@ Labels improve(const Level& level, Labels community, Random& random) {
     strengths[parts.group_of[node]] += level.strengths[node];
     coarse[parts.group_of[node]] = community[node];
   }
-  coarse = improve({aggregate(level.graph, parts), strengths, level.penalty}, Partition::from_labels(coarse).group_of,
-                   random);
+  coarse = improve({aggregate(level.graph, parts), strengths, level.penalty, level.monitor},
+                   Partition::from_labels(coarse).group_of, random);
   for (std::size_t node = 0; node < community.size(); ++node) community[node] = coarse[parts.group_of[node]];
   return community;
 }
 
 }  // namespace
 
-Partition leiden(const Graph& graph, const LeidenOptions& options) {
+Partition leiden(const Graph& graph, const LeidenOptions& options, const Monitor& monitor) {
   const std::vector<double> strengths = graph.strengths();
   const double total = std::accumulate(strengths.begin(), strengths.end(), 0.0);
   Labels community = indices(graph.nodes());
   Random random(options.seed);
   for (int pass = 0; pass < options.passes && total > 0; ++pass) {
-    community = improve({graph, strengths, options.resolution / total}, std::move(community), random);
+    community = improve({graph, strengths, options.resolution / total, monitor}, std::move(community), random);
   }
   return Partition::from_labels(community);
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "conspect/monitor.h"
 #include "graph/graph.h"
 
 namespace conspect {
@@ -17,7 +18,7 @@ struct LeidenOptions {
 /// Groups a graph's nodes by the Leiden algorithm (Traag, Waltman and van Eck, 2019), maximising modularity.
 ///
 /// Every community is connected. Close to linear in the edges; the result depends only on the graph and the options.
-Partition leiden(const Graph& graph, const LeidenOptions& options);
+Partition leiden(const Graph& graph, const LeidenOptions& options, const Monitor& monitor = {});
 
 /// The share of weight inside communities, less `resolution` times the share expected by chance.
 double modularity(const Graph& graph, const Partition& partition, double resolution = 1);

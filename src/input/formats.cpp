@@ -154,4 +154,12 @@ std::unique_ptr<TableReader> open_bytes(std::string bytes, std::string_view exte
   return open_text(std::move(bytes), extension, context, layout);
 }
 
+Table read_table(const std::filesystem::path& file, const InputOptions& options, const Monitor& monitor) {
+  Layout layout{.name = file == "-" ? "standard input" : file.string()};
+  TableBuilder builder(monitor);
+  builder.start_input(layout.name);
+  open_reader(file, {layout.name, options, monitor}, layout)->read(builder, layout);
+  return builder.take();
+}
+
 }  // namespace conspect

@@ -35,6 +35,9 @@ std::unique_ptr<TableReader> open_reader(const std::filesystem::path& path, cons
 std::unique_ptr<TableReader> open_bytes(std::string bytes, std::string_view extension, const ReadContext& context,
                                         Layout& layout);
 
+/// One input's table, without a part for any column.
+Table read_table(const std::filesystem::path& file, const InputOptions& options, const Monitor& monitor);
+
 /// CSV, TSV, or a text on each line.
 std::unique_ptr<TableReader> delimited_reader(std::string text, TextKind kind, const ReadContext& context);
 /// One JSON document, or JSON Lines.

@@ -8,6 +8,7 @@
 #include "input/column_names.h"
 #include "input/source.h"
 #include "input/table_reader.h"
+#include "metrics/labels.h"
 #include "metrics/partition_scores.h"
 #include "text/unicode.h"
 
@@ -17,57 +18,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Table read_table(const fs::path& file, const InputOptions& options, const Monitor& monitor) {
-  Layout layout{.name = file == "-" ? "standard input" : file.string()};
-  TableBuilder builder(monitor);
-  builder.start_input(layout.name);
-  open_reader(file, {layout.name, options, monitor}, layout)->read(builder, layout);
-  return builder.take();
-}
-
 std::optional<std::size_t> column_named(const Table& table, std::string_view name) {
   const auto found = std::ranges::find(table.columns(), name_key(name), name_key);
   return found == table.columns().end() ? std::nullopt : std::optional(found - table.columns().begin());
 }
 
-/// A label for each record of a result; empty where it has none.
-struct Labels {
-  std::string column;
-  std::vector<std::string> values;
-};
-
 Labels own_labels(const Table& result, const std::string& name) {
   // documents.csv renames an input's column that clashes with its own, such as "theme".
-  const std::optional<std::size_t> renamed = column_named(result, name + "_input");
-  const std::size_t column = renamed ? *renamed : find_column(result, name, "--label");
-  Labels labels{result.columns()[column]};
-  for (std::size_t row = 0; row < result.rows(); ++row) labels.values.emplace_back(trim(result.cell(row, column)));
-  return labels;
+  return column_labels(result, column_named(result, name + "_input") ? name + "_input" : name, "--label");
 }
 
-Labels joined_labels(const Table& result, const LabelOptions& options, const Monitor& monitor) {
-  const std::optional<std::size_t> own_ids = column_named(result, "id");
-  if (!own_ids) throw InputError("--label-file: the result has no column \"id\" to match its records by");
-  const Table table = read_table(options.file, {}, monitor);
-  const std::size_t column = find_column(table, options.column, "--label");
-  const std::size_t ids = find_column(table, options.id.empty() ? "id" : options.id, "--id");
-  std::unordered_map<std::string_view, std::string_view> by_id;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const std::string_view id = trim(table.cell(row, ids));
-    const std::string_view label = trim(table.cell(row, column));
-    if (!id.empty() && !label.empty() && by_id.emplace(id, label).first->second != label) {
-      throw InputError(fmt::format("{} gives the id {} two labels; keep one", options.file.string(), in_quotes(id)));
-    }
-  }
-  Labels labels{table.columns()[column]};
-  for (std::size_t row = 0; row < result.rows(); ++row) {
-    std::string_view id = trim(result.cell(row, *own_ids));
-    // documents.csv puts an apostrophe before what a spreadsheet would take for a formula.
-    if (id.starts_with('\'') && !by_id.contains(id)) id.remove_prefix(1);
-    const auto found = by_id.find(id);
-    labels.values.emplace_back(found == by_id.end() ? "" : found->second);
-  }
-  return labels;
+std::vector<std::string> ids_of(const Table& result) {
+  if (column_named(result, "id")) return column_labels(result, "id", "--label-file").values;
+  throw InputError("--label-file: the result has no column \"id\" to match its records by");
 }
 
 /// Gives equal names equal numbers, from 0.
@@ -132,7 +95,7 @@ LabelEvaluation evaluate_themes(const fs::path& result, const LabelOptions& opti
         fmt::format("{} has no column \"theme_id\"; name the folder of a run, or its documents.csv", file.string()));
   }
   const Labels labels =
-      options.file.empty() ? own_labels(table, options.column) : joined_labels(table, options, monitor);
+      options.file.empty() ? own_labels(table, options.column) : joined_labels(ids_of(table), options, monitor);
   return score(table, *themes, labels, options.unplaced, monitor);
 }
 

@@ -41,7 +41,18 @@ void take_second_look(const Texts& texts, const Encoder& encoder, VectorFile& ve
   }
 }
 
-void collect_groups(const Texts& texts, bool nothing_apart, Grouping& grouping) {
+/// "Nothing" is one of the themes that were asked for, unless only one was.
+bool keeps_nothing_apart(const Texts& texts, const Options& options) {
+  return texts.ordinary() < texts.size() && (options.themes != 1 || texts.ordinary() == 0);
+}
+
+}  // namespace
+
+std::size_t ordinary_themes_wanted(const Texts& texts, const Options& options) {
+  return options.themes - (keeps_nothing_apart(texts, options) && options.themes > 0 ? 1 : 0);
+}
+
+void collect_groups(const Texts& texts, const Options& options, Grouping& grouping) {
   std::vector<std::vector<Member>> by_theme(grouping.model.themes());
   for (std::size_t text = 0; text < texts.ordinary(); ++text) {
     if (const auto theme = grouping.places[text].theme) by_theme[*theme].push_back(texts.member(text));
@@ -50,20 +61,16 @@ void collect_groups(const Texts& texts, bool nothing_apart, Grouping& grouping) 
     grouping.group_of.push_back(members.empty() ? std::nullopt : std::optional<std::uint32_t>(grouping.groups.size()));
     if (!members.empty()) grouping.groups.push_back(std::move(members));
   }
-  grouping.ends_with_nothing = texts.ordinary() < texts.size() && (nothing_apart || grouping.groups.empty());
+  grouping.ends_with_nothing =
+      texts.ordinary() < texts.size() && (keeps_nothing_apart(texts, options) || grouping.groups.empty());
   if (grouping.ends_with_nothing) grouping.groups.emplace_back();
   for (std::size_t text = texts.ordinary(); text < texts.size(); ++text)
     grouping.groups.back().push_back(texts.member(text));
 }
 
-}  // namespace
-
 Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoder* second_opinion, const Options& options,
                      const Monitor& monitor) {
-  // "Nothing" is one of the themes that were asked for, unless only one was.
-  const bool has_nothing = texts.ordinary() < texts.size();
-  const bool nothing_apart = has_nothing && (options.themes != 1 || texts.ordinary() == 0);
-  const std::size_t wanted = options.themes - (nothing_apart && options.themes > 0 ? 1 : 0);
+  const std::size_t wanted = ordinary_themes_wanted(texts, options);
   Grouping grouping{.model = fit_themes(vectors, {.groups = wanted, .seed = options.seed}, monitor)};
   grouping.places = place_all(grouping.model, vectors, monitor);
   if (options.themes == 0 && add_niches(grouping.model, texts, vectors, grouping.places, options.seed, monitor)) {
@@ -73,7 +80,7 @@ Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoder* sec
   if (wanted > 0 && reach_count(grouping.model, vectors, grouping.places, wanted)) {
     grouping.places = place_all(grouping.model, vectors, monitor);
   }
-  collect_groups(texts, nothing_apart, grouping);
+  collect_groups(texts, options, grouping);
   return grouping;
 }
 

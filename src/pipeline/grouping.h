@@ -22,6 +22,12 @@ struct Grouping {
   std::vector<std::optional<std::uint32_t>> group_of;
 };
 
+/// How many of the themes that the options ask for are of ordinary texts; 0 if their number is to be found.
+std::size_t ordinary_themes_wanted(const Texts& texts, const Options& options);
+
+/// Fills in the groups of a grouping that has its model and places.
+void collect_groups(const Texts& texts, const Options& options, Grouping& grouping);
+
 /// Fits a model to the ordinary texts' vectors and places them all. Given a `second_opinion`, the vectors of the
 /// most doubtful texts are first replaced by its own.
 Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoder* second_opinion, const Options& options,

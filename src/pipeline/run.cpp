@@ -6,6 +6,7 @@
 
 #include "base/indices.h"
 #include "base/parallel.h"
+#include "pipeline/d2cs_run.h"
 #include "pipeline/embedding.h"
 #include "pipeline/grouping.h"
 #include "pipeline/output_folder.h"
@@ -57,13 +58,14 @@ std::vector<Placement> place_records(const Texts& texts, const Grouping& groupin
 
 /// Names and summarizes the groups, and makes them the analysis's themes. Returns each group's place among those.
 std::vector<std::uint32_t> describe(const Material& material, const Grouping& grouping, const SummaryOptions& options,
-                                    Analysis& analysis) {
+                                    std::optional<D2csRun>& d2cs, Analysis& analysis) {
   const auto named = std::span(grouping.groups).first(grouping.groups.size() - (grouping.ends_with_nothing ? 1 : 0));
   std::vector<Label> labels =
       name_groups(material.texts, named, material.encoders, *material.vectors, kNothingName, material.monitor);
   if (grouping.ends_with_nothing) labels.push_back({std::string(kNothingName)});
   std::vector<Digest> digests = summarize_groups(material, *make_summarizer(options), grouping.groups,
                                                  options.words > 0 ? options.words : kThemeSummaryWords);
+  if (d2cs) d2cs->polish(material, grouping, digests);
   if (grouping.ends_with_nothing && !digests.back().summary.empty()) {
     // They all say the same, in whatever words.
     Summary& summary = digests.back().summary;
@@ -112,24 +114,31 @@ Analysis run(Corpus corpus, const Options& options, const std::filesystem::path&
   const Texts texts(*analysis.corpus, analysis.corpus->text_columns.front(), monitor);
   Servers servers(texts, options, folder, monitor);
   if (servers.chat) expect_prose(*servers.chat, texts, options);
+  std::optional<D2csRun> d2cs;
+  if (options.method == GroupingMethod::d2cs)
+    d2cs.emplace(texts, options, servers.chat ? &*servers.chat : nullptr, monitor);
   std::optional<VectorFile> given;
   if (!options.embedding.vectors.empty()) given.emplace(read_user_vectors(options.embedding.vectors, texts, monitor));
-  const Encoders encoders = open_encoders(texts, options, monitor, servers.replies.cache());
+  Encoders encoders = open_encoders(texts, options, monitor, servers.replies.cache());
+  if (d2cs) encoders = D2csRun::with_cache(encoders);
   VectorFile encoded = encode_to_file(*encoders.quick, texts.all().first(texts.ordinary()), monitor);
   VectorFile& vectors = given ? *given : encoded;
 
   Grouping grouping =
-      group_texts(texts, vectors, encoders.has_student() ? encoders.precise.get() : nullptr, options, monitor);
+      d2cs ? d2cs->group(encoders, encoded, given ? &*given : nullptr)
+           : group_texts(texts, vectors, encoders.has_student() ? encoders.precise.get() : nullptr, options, monitor);
   grouping.model.encoder = given ? EncoderIdentity{"vectors", ""} : encoders.precise->identity();
   analysis.method = {
       grouping.model.encoder.name, grouping.model.encoder.revision, {}, encoders.has_student(), options.seed};
   for (const Language& language : texts.languages().all()) analysis.method.languages.push_back(language.code());
 
   const Background background(texts, encoded, monitor);
-  const std::vector<std::uint32_t> themes =
-      describe({texts, encoders, &encoded, &background, monitor}, grouping, options.summary, analysis);
+  const Material material{texts, encoders, &encoded, &background, monitor};
+  const std::vector<std::uint32_t> themes = describe(material, grouping, options.summary, d2cs, analysis);
   analysis.placements = place_records(texts, grouping, themes);
-  if (servers.chat) write_analysis(*servers.chat, {texts, encoders, &encoded, &background, monitor}, options, analysis);
+  if (servers.chat) write_analysis(*servers.chat, material, options, analysis);
+  if (d2cs) d2cs->conclude(material, grouping, themes, analysis);
+  if (servers.chat) servers.chat->note_usage();
   write_outputs(folder, analysis, gather_fitted(texts, grouping, vectors, themes), servers.replies, monitor);
   return analysis;
 }

@@ -62,7 +62,6 @@ void write_analysis(Chat& chat, const Material& material, const Options& options
     }
     adopt(std::move(prose), themes[index]->summary, themes[index]->writing);
   }
-  chat.note_usage();
 }
 
 void write_groups(Chat& chat, const Material& material, std::span<const std::vector<Member>> groups, std::size_t words,

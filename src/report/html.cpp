@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/embedded.h"
+#include "report/d2cs_json.h"
 #include "report/report.h"
 #include "report/writing.h"
 #include "text/unicode.h"
@@ -73,6 +74,8 @@ class PageData {
               {"unplaced", group(std::move(members.back()), counts)}};
     if (!analysis_.method.llm.empty()) page["notice"] = written_notice(analysis_.method);
     add_summary(page, analysis_.summary, analysis_.writing);
+    if (analysis_.d2cs)
+      page["d2cs"] = describe_stars(analysis_, *analysis_.d2cs, [this](std::uint32_t record) { return list(record); });
     page["records"] = std::move(records_);
     return page;
   }
@@ -170,10 +173,14 @@ std::string safe_in_script(const Json& json) {
 }  // namespace
 
 std::string render_html(const Analysis& analysis) {
-  return fmt::format(fmt::runtime(embedded_file("web/report.html").value()),
-                     fmt::arg("style", embedded_file("web/report.css").value()),
-                     fmt::arg("script", fmt::format("{}{}", embedded_file("web/writing.js").value(),
-                                                    embedded_file("web/report.js").value())),
+  const auto file = [](std::string_view path) { return std::string(embedded_file(path).value()); };
+  std::string style = file("web/report.css");
+  std::string script = file("web/writing.js") + file("web/report.js");
+  if (analysis.d2cs) {
+    style += file("web/stars.css");
+    script += file("web/stars.js");
+  }
+  return fmt::format(fmt::runtime(file("web/report.html")), fmt::arg("style", style), fmt::arg("script", script),
                      fmt::arg("data", safe_in_script(PageData(analysis).build())));
 }
 

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/d2cs_json.h"
 #include "report/writing.h"
 #include "text/unicode.h"
 
@@ -114,6 +115,7 @@ std::string to_json(const Analysis& analysis) {
               {"themes", std::move(themes)}};
   if (!method.llm.empty()) result["method"]["llm"] = method.llm;
   add_prose(result, analysis.writing, corpus);
+  if (analysis.d2cs) result["d2cs"] = describe_d2cs(analysis, *analysis.d2cs);
   return dump(result, 1) + '\n';
 }
 

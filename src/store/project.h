@@ -36,6 +36,7 @@ void write_project(const std::filesystem::path& file, const Analysis& analysis, 
 
 /// These throw `InputError` for a file that is not a project, or is of a newer format.
 Analysis read_analysis(const std::filesystem::path& file);
+bool has_d2cs(const std::filesystem::path& file);
 FileHashes read_file_hashes(const std::filesystem::path& file);
 
 }  // namespace conspect

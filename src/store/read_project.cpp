@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "conspect/error.h"
+#include "store/d2cs_tables.h"
 #include "store/project.h"
 #include "store/sqlite.h"
 
@@ -145,9 +146,14 @@ Analysis read_analysis(const fs::path& file) {
     read_records(database, corpus, analysis.placements);
     read_themes(database, analysis);
     read_rankings(database, analysis.themes);
+    analysis.d2cs = read_d2cs(database, corpus.size());
     analysis.corpus = std::make_shared<const Corpus>(std::move(corpus));
     return analysis;
   });
+}
+
+bool has_d2cs(const fs::path& file) {
+  return with_project(file, has_d2cs_tables);
 }
 
 FileHashes read_file_hashes(const fs::path& file) {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/task.h"
+#include "store/d2cs_tables.h"
 #include "store/project.h"
 #include "store/sqlite.h"
 
@@ -173,6 +174,7 @@ void write_project(const std::filesystem::path& file, const Analysis& analysis, 
   write_records(database, analysis, fitted, task);
   write_themes(database, analysis, fitted);
   write_rankings(database, analysis);
+  if (analysis.d2cs) write_d2cs(database, *analysis.d2cs);
   write_model(database, fitted.model);
   write_vectors(database, fitted.vectors, task);
   database.execute("COMMIT");

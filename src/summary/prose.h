@@ -19,6 +19,9 @@ struct Brief {
   /// No paragraph is longer.
   std::size_t words = 0;
   bool wants_name = false;
+  /// What a rewrite adds to the prompt's instructions and to its data.
+  std::string more_instructions;
+  std::string more_data;
 };
 
 struct Prose {

@@ -86,6 +86,8 @@ Prompt prose_prompt(const Brief& brief, const Language& language) {
                 // Outside English a word may take four tokens, and the JSON around a sentence takes forty.
                 .max_tokens = std::min(kMostTokens, 60 + 4 * brief.words + 40 * sentences)};
   if (brief.wants_name) prompt.instructions += kNameInstruction;
+  prompt.instructions += brief.more_instructions;
+  prompt.data += brief.more_data;
   return prompt;
 }
 

@@ -23,8 +23,8 @@ def chromium():
 
 @pytest.fixture
 def report(chromium, conspect, tmp_path):
-    def show(texts):
-        run = Run(conspect, tmp_path, texts, *LEXICAL)
+    def show(texts, *options):
+        run = Run(conspect, tmp_path, texts, *LEXICAL, *options)
         chromium.get((run.folder / "report.html").as_uri())
         return run
 
@@ -81,3 +81,21 @@ def test_prose_is_labelled_cites_its_sources_and_stays_text(chromium, conspect, 
     every(chromium, "#t1 .citation")[0].click()
     assert every(chromium, "dialog .prose")[0].text == reported(every(chromium, "dialog mark")[0].text)
     assert not every(chromium, "img") and chromium.get_log("browser") == []
+
+
+def test_the_star_graph_marks_each_text_and_opens_it(chromium, report):
+    texts = [*subject("parking"), *subject("login"), "The car park's login page <img src=x onerror=document.title=1> fails."]
+    run = report(texts, "--method", "d2cs")
+    themes = run.result["d2cs"]["themes"]
+    for card, theme in zip(every(chromium, ".sky > li"), themes, strict=True):
+        assert len(every(card, ".hub")) == 1
+        assert len(every(card, ".ray.pass")) == theme["success_rate"]["passed"]
+        assert len(every(card, ".ray.fail")) == len(theme["failing_documents"])
+    assert len(every(chromium, ".sky .ray")) == len(texts) and not every(chromium, "img")
+    assert len(every(chromium, ".rounds tbody tr")) == len(run.result["d2cs"]["rounds"])
+    every(chromium, ".sky .pass circle")[0].click()
+    own, outsider = (run.rows[texts.index(text.text)]["theme_id"] for text in every(chromium, "dialog .text"))
+    assert own == "t1" != outsider
+    every(chromium, "dialog form button")[0].click()
+    every(chromium, ".sky button")[0].send_keys(Keys.ENTER)
+    assert run.themes[0]["summary"][0]["text"] in every(chromium, "dialog .quote")[0].text

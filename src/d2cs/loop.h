@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "conspect/options.h"
+#include "d2cs/clustering.h"
+#include "d2cs/network.h"
+
+namespace conspect {
+
+/// What was made of one clustering.
+struct Feedback {
+  D2csRound round;
+  Verdicts verdicts;
+};
+
+/// Summarizes and judges a clustering. The second is of the same graph, from another seed.
+using Examine = std::function<Feedback(const Clustering&, const Clustering&)>;
+
+/// Divides the network, has the clusters examined and reweighs the edges, until the clusters stay as they were, the
+/// strict success rate fails to rise, or the rounds are spent. Returns the best clustering, and records the rounds.
+Clustering cluster_with_feedback(Network network, const Divider& divider, const Examine& examine,
+                                 const Options& options, D2csResult& result);
+
+}  // namespace conspect
