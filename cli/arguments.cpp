@@ -3,110 +3,16 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 
 #include "conspect/error.h"
 #include "d2cs_options.h"
 #include "input_options.h"
+#include "option_kinds.h"
+#include "vec2summ_options.h"
 
 namespace conspect::cli {
 
 namespace {
-
-constexpr std::size_t kMostThreads = 1024;
-/// The group of options that only --help-all shows.
-constexpr const char* kPapersGroup = "From the papers";
-constexpr const char* kServerGroup = "Servers (texts are sent there; the key comes from CONSPECT_API_KEY)";
-
-template <typename Number>
-CLI::Option* add_number(CLI::App& command, const std::string& name, Number& target, Number least, Number most,
-                        const std::string& help) {
-  const auto set = [=, &target](const std::string& given) {
-    const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), target);
-    if (error == std::errc() && end == given.data() + given.size() && target >= least && target <= most) return;
-    throw InputError(fmt::format("{} {}: give a whole number from {} to {}", name, given, least, most));
-  };
-  return command.add_option_function<std::string>(name, set, help)->type_name("N");
-}
-
-template <typename Choice>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, Choice& target,
-                        const std::vector<std::pair<std::string, Choice>>& choices, const std::string& help) {
-  std::string names;
-  for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
-  const auto set = [=, &target](const std::string& given) {
-    const auto found = std::ranges::find(choices, given, &std::pair<std::string, Choice>::first);
-    if (found == choices.end()) throw InputError(fmt::format("{} {}: choose one of {}", name, given, names));
-    target = found->second;
-  };
-  return command.add_option_function<std::string>(name, set, help)->type_name(names);
-}
-
-CLI::Option* add_path(CLI::App& command, const std::string& name, std::filesystem::path& target,
-                      const std::string& help) {
-  return command.add_option_function<std::string>(
-      name, [&target](const std::string& path) { target = path; }, help);
-}
-
-CLI::App& add_command(CLI::App& parent, Arguments& arguments, Command kind, const std::string& name,
-                      const std::string& help) {
-  CLI::App& command = *parent.add_subcommand(name, help);
-  command.preparse_callback([&arguments, kind](std::size_t /*remaining*/) { arguments.command = kind; });
-  command.add_flag("-q,--quiet", arguments.quiet, "No progress or notes");
-  return command;
-}
-
-void add_format(CLI::App& command, Arguments& arguments) {
-  add_choice(command, "--format", arguments.format,
-             {{"text", Format::kText}, {"json", Format::kJson}, {"jsonl", Format::kJsonLines}},
-             "What goes to standard output");
-}
-
-CLI::Option* add_model_options(CLI::App& command, Options& options) {
-  CLI::Option* model = command
-                           .add_option("--embedding-model", options.embedding.model,
-                                       "A model's name on the hub, a folder, or lexical (default: by language)")
-                           ->type_name("NAME")
-                           ->group("Model");
-  command.add_flag("--thorough", options.embedding.thorough, "Every text through the model, at full precision")
-      ->group("Model");
-  add_number<std::size_t>(command, "--threads", options.threads, 1, kMostThreads, "Cores to use (default: all)")
-      ->group("Model");
-  return model;
-}
-
-CLI::Option* add_url(CLI::App& command, const std::string& name, std::string& target, const std::string& help) {
-  const auto set = [name, &target](const std::string& url) {
-    if (url.empty()) throw InputError(name + " is empty; give a web address, such as http://localhost:11434/v1");
-    target = url;
-  };
-  return command.add_option_function<std::string>(name, set, help)->type_name("URL")->group(kServerGroup);
-}
-
-void add_llm_options(CLI::App& command, LlmOptions& options) {
-  CLI::Option* url = add_url(command, "--llm", options.url, "A server of OpenAI's protocol, to write names and prose");
-  command.add_option("--llm-model", options.model, "The model's name there")
-      ->type_name("NAME")
-      ->group(kServerGroup)
-      ->needs(url);
-}
-
-void add_server_options(CLI::App& command, Options& options) {
-  LlmOptions& limits = options.llm;
-  add_url(command, "--embed-url", options.embedding.url, "A server for the vectors; --embedding-model names its model");
-  for (CLI::Option* option :
-       {add_number<std::size_t>(command, "--llm-max-calls", limits.max_calls, 1, INT32_MAX,
-                                "The most calls to a server"),
-        add_number<std::size_t>(command, "--llm-parallel", limits.parallel, 1, 256, "Requests at once (default: 4)"),
-        add_number<double>(command, "--llm-timeout", limits.timeout_seconds, 1, 86400,
-                           "Seconds for one (default: 300)")}) {
-    option->group(kServerGroup);
-  }
-  if (command.get_name() == "run") return;
-  add_path(command, "--llm-cache", limits.cache, "Where replies are kept (default: ~/.cache/conspect/replies.db)")
-      ->type_name("FILE")
-      ->group(kServerGroup);
-}
 
 void require_server_for_its_options(const CLI::App& command, const Options& options) {
   if (!options.llm.url.empty() || !options.embedding.url.empty()) return;
@@ -166,21 +72,19 @@ void add_summary_options(CLI::App& command, Arguments& arguments) {
   add_number<std::size_t>(command, "--words", options.summary.words, 1, 100'000,
                           "The most words in a summary (default: 120, and 60 for a theme)");
   add_choice(command, "--summarizer", options.summary.summarizer,
-             {{"coverage", SummarizerKind::coverage}, {"tedes", SummarizerKind::tedes}},
-             "How quotes are chosen (default: coverage)");
+             {{"coverage", SummarizerKind::coverage},
+              {"tedes", SummarizerKind::tedes},
+              {"vec2summ", SummarizerKind::vec2summ}},
+             "How texts are condensed (default: coverage)");
   add_format(command, arguments);
   add_input_options(command, arguments.input);
-  CLI::Option* model = add_model_options(command, options);
-  add_path(command, "--vectors", options.embedding.vectors, "Your own embeddings, a row for each record")
-      ->type_name("FILE.npy")
-      ->group("Model")
-      ->excludes(model);
-  add_number<std::uint64_t>(command, "--seed", options.seed, 0, INT64_MAX, "For the random choices (default: 0)")
-      ->group("Model");
+  add_vectors(command, options, add_model_options(command, options));
+  add_seed(command, options);
   add_llm_options(command, options.llm);
   add_server_options(command, options);
   command.get_option("--embed-url")->excludes("--vectors");
   add_tedes_options(command, options.summary.tedes);
+  add_vec2summ_options(command, options.summary.vec2summ);
 }
 
 CLI::Option* add_label_options(CLI::App& command, LabelOptions& options) {
@@ -233,7 +137,8 @@ void add_evaluate(CLI::App& app, Arguments& arguments) {
   CLI::Option* against =
       add_path(command, "--against", arguments.evaluate.against, "Another run, to measure their agreement (AMJI)");
   against->type_name("DIR");
-  add_reference_options(command, arguments.evaluate.references)->excludes(label, against);
+  CLI::Option* references = add_reference_options(command, arguments.evaluate.references)->excludes(label, against);
+  add_fidelity_options(command, arguments)->excludes(label, against, references);
 }
 
 void add_commands(CLI::App& app, Arguments& arguments) {
@@ -262,6 +167,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_server_options(embed, arguments.options);
 
   add_evaluate(app, arguments);
+  add_distribution_commands(app, arguments);
 
   CLI::App& models = add_command(app, arguments, Command::kListModels, "models", "List or download models");
   models.require_subcommand(0, 1);
@@ -295,6 +201,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     throw InputError("name a command, as in: conspect run reviews.csv. See: conspect --help");
   require_tedes_for_its_options(*app.get_subcommands()[0], arguments.options.summary);
   require_server_for_its_options(*app.get_subcommands()[0], arguments.options);
+  check_vec2summ_options(*app.get_subcommands()[0], arguments);
   return arguments;
 }
 

@@ -7,11 +7,23 @@
 
 #include "conspect/corpus.h"
 #include "conspect/evaluate.h"
+#include "conspect/fidelity.h"
 #include "conspect/options.h"
 
 namespace conspect::cli {
 
-enum class Command { kRun, kSummarize, kInspect, kEmbed, kEvaluate, kListModels, kDownloadModels };
+enum class Command {
+  kRun,
+  kSummarize,
+  kInspect,
+  kEmbed,
+  kEvaluate,
+  kListModels,
+  kDownloadModels,
+  kFitDistribution,
+  kMergeDistributions,
+  kSampleDistribution
+};
 enum class Format { kText, kJson, kJsonLines };
 
 /// What `evaluate` scores, and against what.
@@ -20,6 +32,10 @@ struct EvaluateArguments {
   std::filesystem::path against;
   LabelOptions labels;
   ReferenceOptions references;
+  bool wants_fidelity = false;
+  FidelityOptions fidelity;
+  /// One that was given, of those that only trials on a table can heed.
+  std::string trial_option;
 };
 
 /// What the command line asks for.

@@ -9,7 +9,9 @@
 #include "conspect/json.h"
 #include "conspect/models.h"
 #include "conspect/run.h"
+#include "distribution.h"
 #include "evaluate.h"
+#include "fidelity.h"
 #include "inspect.h"
 #include "overview.h"
 #include "text/unicode.h"
@@ -110,7 +112,14 @@ void execute(const Arguments& arguments, Console& console) {
     case Command::kEmbed:
       return embed(arguments, console);
     case Command::kEvaluate:
+      if (arguments.evaluate.wants_fidelity) return print_fidelity(arguments, console);
       return evaluate(arguments.evaluate, arguments.format, console);
+    case Command::kFitDistribution:
+    case Command::kSampleDistribution:
+      protect_input(arguments.input, arguments.output);
+      return handle_distribution(arguments, console);
+    case Command::kMergeDistributions:  // may add shards to a running total
+      return handle_distribution(arguments, console);
     case Command::kListModels:
       return list_models();
     case Command::kDownloadModels:

@@ -3,24 +3,16 @@
 #include <fmt/core.h>
 
 #include <cctype>
-#include <nlohmann/json.hpp>
 
 #include "conspect/error.h"
 #include "evaluate_run.h"
+#include "print_json.h"
 #include "report/d2cs_json.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {
 
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-/// As ASCII, so that no control character of the user's reaches a terminal.
-void print_json(const Json& json, Format format) {
-  fmt::print("{}\n",
-             json.dump(format == Format::kJson ? 2 : -1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace));
-}
 
 Json to_json(const LabelEvaluation& evaluation) {
   return {{"label_column", evaluation.column}, {"records", evaluation.records},   {"unlabelled", evaluation.unlabelled},
@@ -57,7 +49,7 @@ Json with_scores(Json json, const RougeScores& scores) {
   return json;
 }
 
-void print_json(const SummaryEvaluation& evaluation, Format format) {
+void print_scores(const SummaryEvaluation& evaluation, Format format) {
   Json summaries = Json::array();
   for (const SummaryEvaluation::Scored& summary : evaluation.summaries) {
     summaries.push_back(with_scores({{"group", summary.group}, {"references", summary.references}}, summary.scores));
@@ -92,7 +84,9 @@ void evaluate_grouping(const EvaluateArguments& arguments, Format format, Consol
   if (!arguments.against.empty()) agreement = compare_runs(arguments.result, arguments.against);
   const std::optional<D2csResult> d2cs = evaluate_rounds(arguments.result, arguments.labels, console.monitor());
   if (!scores && !agreement && !d2cs) {
-    throw InputError("say what to score against: --label COL for themes, or --references FILE for summaries");
+    throw InputError(
+        "say what to score against: --label COL for themes, --references FILE for summaries, or --fidelity for "
+        "Vec2Summ");
   }
   console.clear();
   if (format == Format::kText) {
@@ -117,7 +111,7 @@ void evaluate(const EvaluateArguments& arguments, Format format, Console& consol
     const SummaryEvaluation evaluation = evaluate_summaries(arguments.result, arguments.references, console.monitor());
     console.clear();
     return format == Format::kText ? print_text(evaluation, arguments.references.rouge)
-                                   : print_json(evaluation, format);
+                                   : print_scores(evaluation, format);
   }
   evaluate_grouping(arguments, format, console);
 }

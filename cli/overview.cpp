@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "report/reconstructed.h"
 #include "report/report.h"
 #include "report/writing.h"
 #include "text/unicode.h"
@@ -41,12 +42,15 @@ std::string marked_name(const Theme& theme, std::size_t width) {
 }
 
 /// At most `width` wide: the words give way before the label and the citation do. Empty if none would be left.
-std::string written_lead(const Sentence& sentence, const Corpus& corpus, std::size_t width) {
-  constexpr std::string_view kLabel = "Written: ";
-  const std::string cited = shorten(printable(cited_records(sentence, corpus)), std::max(width / 3, kNarrowestQuote));
-  const std::size_t taken = kLabel.size() + display_width(cited) + 3;
+std::string labelled_lead(Sentence sentence, const Corpus& corpus, std::size_t width) {
+  const bool is_written = sentence.kind == SentenceKind::written;
+  const std::string_view label = is_written ? "Written: " : "Reconstructed: ";
+  if (!is_written) sentence.sources.resize(1);
+  const std::string cited = shorten((is_written ? "" : "near ") + printable(cited_records(sentence, corpus)),
+                                    std::max(width / 3, kNarrowestQuote));
+  const std::size_t taken = label.size() + display_width(cited) + 3;
   if (width < taken + kNarrowestQuote / 2) return "";
-  return fmt::format("{}{} [{}]", kLabel, shorten(printable(sentence.text), width - taken), cited);
+  return fmt::format("{}{} [{}]", label, shorten(printable(sentence.text), width - taken), cited);
 }
 
 std::string notes_on_prose(const Analysis& analysis, std::span<const Theme> shown) {
@@ -85,8 +89,8 @@ std::string render_overview(const Analysis& analysis, std::size_t width) {
   std::size_t rest = counts.placed;
   for (const Theme& theme : shown) {
     std::string label = marked_name(theme, name_width);
-    if (is_prose(theme.summary)) {
-      const std::string lead = written_lead(theme.summary[0], corpus, room - std::min(room, name_width + 2));
+    if (!theme.summary.empty() && theme.summary[0].kind != SentenceKind::quote) {
+      const std::string lead = labelled_lead(theme.summary[0], corpus, room - std::min(room, name_width + 2));
       if (!lead.empty()) label = fmt::format("{}  {}", padded(label, name_width), lead);
     } else if (!theme.summary.empty() && room >= name_width + 4 + kNarrowestQuote) {
       label = fmt::format("{}  \"{}\"", padded(label, name_width),
@@ -102,6 +106,7 @@ std::string render_overview(const Analysis& analysis, std::size_t width) {
   };
   add_line(rest, fmt::format("{} smaller themes", analysis.themes.size() - shown.size()));
   add_line(counts.unplaced, "unplaced");
+  if (analysis.sampling) page += fmt::format("\n{}\n", kReconstructedNotice);
   return page + notes_on_prose(analysis, shown);
 }
 
@@ -115,6 +120,11 @@ std::string render_summaries(std::span<const GroupSummary> summaries, const Corp
       if (sentence.kind == SentenceKind::written) {
         page +=
             fmt::format("  Written: {}  [{}]\n", printable(sentence.text), printable(cited_records(sentence, corpus)));
+        continue;
+      }
+      if (sentence.kind == SentenceKind::reconstructed) {
+        page += fmt::format("  {}: {}  [nearest: {}]\n", kReconstructedLabel, printable(sentence.text),
+                            printable(cited_records(sentence, corpus)));
         continue;
       }
       const std::size_t others = sentence.similar.size() - 1;

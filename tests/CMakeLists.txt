@@ -16,3 +16,8 @@ add_executable(leiden_probe graph/leiden_probe.cpp)
 target_include_directories(leiden_probe PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(leiden_probe PRIVATE conspect)
 set_target_properties(leiden_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(t5_probe neural/t5_probe.cpp)
+target_include_directories(t5_probe PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(t5_probe PRIVATE conspect fmt::fmt)
+set_target_properties(t5_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -15,6 +15,13 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+function shape(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
 // Without direction overrides, which would make a text read as another.
 const plain = (text) => text.replace(/[\u202a-\u202e\u2066-\u2069]/gu, "");
 const isolated = (text) => element("bdi", {}, plain(text));
@@ -64,6 +71,8 @@ function quoteList(quotes, withTheme) {
   return element("ul", { className: "quotes" }, ...items);
 }
 
+const selectionList = (theme) => (theme.reconstructed ? reconstructionList(theme.reconstructed) : quoteList(theme.quotes, false));
+
 function recordBrowser(group) {
   const list = element("ul", { className: "records" });
   const sample = group.records.length < group.size ? `a sample of ${number(group.records.length)} of ` : "";
@@ -88,10 +97,11 @@ function themeCard(theme, largest) {
     element("span", { className: "size" }, number(theme.size)),
   );
   const body = element("div", { className: "body" }, ...summaryBlocks(theme));
-  if (theme.quotes.length > 0) {
-    heading.append(element("span", { className: "lead", dir: "auto" }, `“${plain(theme.quotes[0].text)}”`));
+  if (theme.reconstructed) heading.append(reconstructedLead(theme.reconstructed[0]));
+  if (theme.quotes.length > 0) heading.append(element("span", { className: "lead", dir: "auto" }, `“${plain(theme.quotes[0].text)}”`));
+  if (theme.keywords) {
     const keywords = theme.keywords.map((keyword) => element("li", {}, isolated(keyword)));
-    body.append(quoteList(theme.quotes, false), element("ul", { className: "keywords", dir: direction }, ...keywords));
+    body.append(selectionList(theme), element("ul", { className: "keywords", dir: direction }, ...keywords));
   }
   body.append(...recordBrowser(theme));
   return element("details", { className: `theme ${theme.id === "unplaced" ? "unplaced" : ""}`, id: theme.id }, heading, body);
@@ -135,6 +145,7 @@ function drawMethod() {
 
 drawHeader();
 byId("overview").append(quoteList(data.quotes, true));
+if (data.vec2summ) drawVec2Summ();
 drawThemes();
 drawMethod();
 byId("source").addEventListener("click", (event) => {

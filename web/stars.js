@@ -1,5 +1,5 @@
 // D2CS's star graph: each summary is a hub, with its texts around it. It follows report.js, and only if D2CS ran.
-/* global data, byId, element, isolated, plain, number, quoteList, recordItem, summaryBlocks */
+/* global data, byId, element, shape, isolated, plain, number, selectionList, recordItem, summaryBlocks */
 
 const OUTCOMES = { pass: "fits better than an outsider", fail: "does not", unjudged: "not judged" };
 const STOPS = {
@@ -8,13 +8,6 @@ const STOPS = {
   "last round": "No more rounds were allowed.",
   "nothing judged": "No text could be judged.",
 };
-
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
 
 const outcomeOf = (ray) => (ray.own === undefined ? "unjudged" : ray.own > ray.other ? "pass" : "fail");
 const judgeScore = (value) => value.toFixed(data.d2cs.judge === "embedded" ? 2 : 0);
@@ -41,7 +34,7 @@ function verdictParts(ray) {
 
 function showHub(hub) {
   const theme = data.themes[hub.theme];
-  const parts = [element("h3", {}, isolated(theme.name)), ...summaryBlocks(theme), quoteList(theme.quotes, false)];
+  const parts = [element("h3", {}, isolated(theme.name)), ...summaryBlocks(theme), selectionList(theme)];
   for (const [outcome, heading] of [["fail", "Texts shown that fail"], ["pass", "Texts shown that pass"]]) {
     const items = hub.rays.filter((ray) => outcomeOf(ray) === outcome).map((ray) => recordItem(ray.record));
     if (items.length > 0) parts.push(element("h3", {}, heading), element("ul", { className: "records" }, ...items));

@@ -55,7 +55,7 @@ std::vector<Summary> select_sentences(const Material& material, const Summarizer
   for (const std::vector<Member>& group : groups)
     samples.emplace_back(group.begin(), group.begin() + std::min<std::ptrdiff_t>(std::ssize(group), kSummarizedTexts));
   std::vector<Summary> summaries;
-  for (Digest& digest : summarize_groups(material, summarizer, samples, kSummaryWords))
+  for (Digest& digest : summarizer.summarize(material, samples, kSummaryWords))
     summaries.push_back(std::move(digest.summary));
   return summaries;
 }

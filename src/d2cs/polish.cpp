@@ -17,9 +17,9 @@ namespace {
 constexpr double kGoodMark = 0.8;
 
 /// A summarizer that sees only the sentences of some texts.
-class Narrowed final : public Summarizer {
+class Narrowed final : public Quoter {
  public:
-  Narrowed(const Summarizer& summarizer, std::vector<bool> is_seen)
+  Narrowed(const Quoter& summarizer, std::vector<bool> is_seen)
       : summarizer_(summarizer), is_seen_(std::move(is_seen)) {}
 
   std::size_t most_sentences() const override { return summarizer_.most_sentences(); }
@@ -40,7 +40,7 @@ class Narrowed final : public Summarizer {
     return pool;
   }
 
-  const Summarizer& summarizer_;
+  const Quoter& summarizer_;
   std::vector<bool> is_seen_;
 };
 
@@ -55,6 +55,18 @@ std::vector<bool> find_better_halves(std::span<const std::vector<Member>> groups
     for (std::size_t index = 0; index < group.size(); ++index) fits_well[group[index].text] = scores[index] >= median;
   }
   return fits_well;
+}
+
+/// Summarizes each group from the texts that are seen. The others may still agree with a quote.
+std::vector<Digest> summarize_seen(const Material& material, const Summarizer& summarizer,
+                                   std::span<const std::vector<Member>> groups, std::vector<bool> is_seen,
+                                   std::size_t words) {
+  if (const auto* quoter = dynamic_cast<const Quoter*>(&summarizer)) {
+    return Narrowed(*quoter, std::move(is_seen)).summarize(material, groups, words);
+  }
+  std::vector<std::vector<Member>> seen(groups.begin(), groups.end());
+  for (std::vector<Member>& group : seen) std::erase_if(group, [&](const Member& each) { return !is_seen[each.text]; });
+  return summarizer.summarize(material, seen, words);
 }
 
 std::optional<float> margin_of(const std::optional<Verdict>& verdict) {
@@ -95,10 +107,11 @@ std::vector<bool> polish_selections(const Material& material, const Summarizer& 
   };
   const Verdicts before = try_digests(digests);
   std::vector<Digest> rewrites =
-      summarize_groups(material, Narrowed(summarizer, find_better_halves(groups, before)), groups, words);
+      summarize_seen(material, summarizer, groups, find_better_halves(groups, before), words);
   const Verdicts after = try_digests(rewrites);
   for (std::size_t group = 0; group < groups.size(); ++group) {
     rewritten[group] = separates_better(groups[group], after, before);
+    rewrites[group].size = digests[group].size;
     if (rewritten[group]) digests[group] = std::move(rewrites[group]);
   }
   return rewritten;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 
 #include "conspect/monitor.h"
@@ -11,6 +13,20 @@ namespace conspect {
 
 inline constexpr std::string_view kEnglishModel = "sentence-transformers/all-MiniLM-L6-v2";
 inline constexpr std::string_view kMultilingualModel = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+/// Where a model's files are.
+struct ModelSource {
+  /// Its name on the hub, or its folder's own name.
+  std::string name;
+  /// A file's path, if the model has one of that name. Throws `DownloadError`.
+  std::function<std::optional<std::filesystem::path>(const std::string&)> find;
+
+  /// Throws `InputError` if it has none.
+  std::filesystem::path require(const std::string& file) const;
+};
+
+/// A folder, or else a model of that name on the hub, whose files are downloaded as they are asked for.
+ModelSource locate_model(const std::string& name_or_folder, const Monitor& monitor);
 
 /// How token states become a text's vector.
 enum class Pooling { kMean, kFirstToken, kMax };

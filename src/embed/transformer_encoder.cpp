@@ -71,7 +71,7 @@ void TransformerEncoder::encode_batch(std::span<const Window> windows, MutableVi
                                       const Monitor& monitor) const {
   PackedBatch batch;
   for (const Window& part : windows) {
-    batch.ids.push_back(model_.tokenizer.opening_id());
+    if (const auto opening = model_.tokenizer.opening_id()) batch.ids.push_back(*opening);
     for (const Token& token : prefix_) batch.ids.push_back(token.id);
     for (const Token& token : part.tokens) batch.ids.push_back(token.id);
     batch.ids.push_back(model_.tokenizer.closing_id());

@@ -91,6 +91,14 @@ MatrixView Safetensors::matrix(const std::string& name, std::size_t rows, std::s
   return {values(name, {rows, columns}), rows, columns, columns};
 }
 
+MatrixView Safetensors::matrix(const std::string& name) {
+  const auto found = tensors_.find(name);
+  if (found == tensors_.end() || found->second.shape.size() != 2 || found->second.bytes.empty()) {
+    fail(fmt::format("it has no matrix {}", name));
+  }
+  return matrix(name, found->second.shape[0], found->second.shape[1]);
+}
+
 std::span<const float> Safetensors::vector(const std::string& name, std::size_t size) {
   return {values(name, {size}), size};
 }

@@ -20,6 +20,8 @@ class Safetensors {
   /// A tensor that must have exactly this shape; the view lives as long as this object. Aligned 32-bit floats
   /// are used in place, and 16-bit ones are converted.
   MatrixView matrix(const std::string& name, std::size_t rows, std::size_t columns);
+  /// A matrix of any shape but an empty one.
+  MatrixView matrix(const std::string& name);
   std::span<const float> vector(const std::string& name, std::size_t size);
   /// Tells different weights apart, at the cost of reading a few kilobytes of each tensor.
   std::uint64_t fingerprint() const;

@@ -107,14 +107,16 @@ std::unique_ptr<SubwordModel> read_model(const Json& root) {
   refuse("model", model);
 }
 
-std::pair<std::uint32_t, std::uint32_t> read_enclosing_ids(const Json& processor) {
-  if (processor.contains("cls")) return {processor.at("cls").at(1), processor.at("sep").at(1)};
-  if (!has_type(processor, "TemplateProcessing") || processor.at("single").size() != 3) refuse("template", processor);
+std::pair<std::optional<std::uint32_t>, std::uint32_t> read_enclosing_ids(const Json& processor) {
+  if (processor.contains("cls")) return {processor.at("cls").at(1).get<std::uint32_t>(), processor.at("sep").at(1)};
+  const std::size_t parts = has_type(processor, "TemplateProcessing") ? processor.at("single").size() : 0;
+  if (parts < 2 || parts > 3 || !processor.at("single").at(parts - 2).contains("Sequence"))
+    refuse("template", processor);
   const auto id_at = [&](std::size_t position) -> std::uint32_t {
     const std::string name = processor.at("single").at(position).at("SpecialToken").at("id");
     return processor.at("special_tokens").at(name).at("ids").at(0);
   };
-  return {id_at(0), id_at(2)};
+  return {parts == 3 ? std::optional(id_at(0)) : std::nullopt, id_at(parts - 1)};
 }
 
 /// Appends the added tokens that `text` holds, and hands what lies between them to `split_plain`.

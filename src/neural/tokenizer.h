@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "neural/subwords.h"
 
@@ -18,8 +19,8 @@ class Tokenizer {
 
   /// Without the opening and closing tokens, and never cut short.
   std::vector<Token> tokenize(std::string_view text) const;
-  /// The tokens that enclose a sequence, such as [CLS] and [SEP].
-  std::uint32_t opening_id() const { return opening_id_; }
+  /// The tokens that enclose a sequence, such as [CLS] and [SEP]. T5 has no opening one.
+  std::optional<std::uint32_t> opening_id() const { return opening_id_; }
   std::uint32_t closing_id() const { return closing_id_; }
 
   /// A token that is looked for as it stands, before the text is cut into words.
@@ -34,7 +35,7 @@ class Tokenizer {
   std::unique_ptr<SubwordModel> model_;
   std::vector<AddedToken> in_raw_text_;  // longest first
   std::vector<AddedToken> in_normalized_text_;
-  std::uint32_t opening_id_ = 0;
+  std::optional<std::uint32_t> opening_id_;
   std::uint32_t closing_id_ = 0;
 };
 

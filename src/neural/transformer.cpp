@@ -9,25 +9,14 @@
 #include "base/vector_math.h"
 #include "conspect/error.h"
 #include "neural/attention.h"
+#include "neural/distance_buckets.h"
 
 namespace conspect {
 
 namespace {
 
-constexpr std::size_t kDistanceBuckets = 32;
 // Whole tiles of every kernel, and few enough rows to stay in the second-level cache beside the weights.
 constexpr std::size_t kCachedRows = 120;
-
-/// T5's buckets, which MPNet borrows: half for each direction, exact up to 8 and logarithmic up to 128.
-std::size_t distance_bucket(std::ptrdiff_t key_minus_query) {
-  const auto distance = static_cast<std::size_t>(std::abs(key_minus_query));
-  std::size_t bucket = distance;
-  if (distance >= 8) {
-    // 8 + floor(8 log16(distance / 8)), in whole numbers: a new bucket starts each time the square doubles.
-    for (bucket = 8; bucket < 15 && distance * distance >= std::size_t{128} << (bucket - 8);) ++bucket;
-  }
-  return bucket + (key_minus_query > 0 ? kDistanceBuckets / 2 : 0);
-}
 
 /// Checkpoints saved with a task's head put the encoder's tensors under a prefix.
 std::string prefix_of(const Safetensors& weights) {

@@ -119,7 +119,8 @@ std::size_t D2csRun::theme_words() const {
   return options_.summary.words > 0 ? options_.summary.words : kThemeSummaryWords;
 }
 
-Grouping D2csRun::group(const Encoders& encoders, const VectorFile& encoded, const VectorFile* given) {
+Grouping D2csRun::group(const Summarizer& summarizer, const Encoders& encoders, const VectorFile& encoded,
+                        const VectorFile* given) {
   const VectorFile& vectors = given != nullptr ? *given : encoded;
   const Divider divider(vectors, choose_resolution(options_.d2cs, texts_.ordinary()),
                         ordinary_themes_wanted(texts_, options_), monitor_);
@@ -135,9 +136,8 @@ Grouping D2csRun::group(const Encoders& encoders, const VectorFile& encoded, con
 
   const Background background(texts_, encoded, monitor_);
   material.background = &background;
-  const std::unique_ptr<Summarizer> summarizer = make_summarizer(options_.summary);
   const std::unique_ptr<Judge> judge = make_judge(material);
-  const Examiner examiner{material, *summarizer, *judge, chat_, condensed_->texts(), vectors, priors_, options_};
+  const Examiner examiner{material, summarizer, *judge, chat_, condensed_->texts(), vectors, priors_, options_};
   const Clustering clustering = cluster_with_feedback(std::move(network), divider, examiner, options_, result_);
 
   Grouping grouping{.model = fit_model(vectors, clustering)};
@@ -146,11 +146,12 @@ Grouping D2csRun::group(const Encoders& encoders, const VectorFile& encoded, con
   return grouping;
 }
 
-void D2csRun::polish(const Material& material, const Grouping& grouping, std::span<Digest> digests) {
+void D2csRun::polish(const Material& material, const Summarizer& summarizer, const Grouping& grouping,
+                     std::span<Digest> digests) {
   const auto clusters = clusters_of(grouping);
   if (chat_ == nullptr) {
-    rewritten_ = polish_selections(material, *make_summarizer(options_.summary), *make_judge(material), clusters,
-                                   theme_words(), options_.seed, digests.first(clusters.size()));
+    rewritten_ = polish_selections(material, summarizer, *make_judge(material), clusters, theme_words(), options_.seed,
+                                   digests.first(clusters.size()));
   }
   for (const std::uint32_t record : priors_.textless) {
     const std::uint32_t cluster = result_.rounds[result_.kept_round].cluster_of[record];

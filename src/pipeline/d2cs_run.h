@@ -20,9 +20,11 @@ class D2csRun {
   /// The same encoders, but that a slow one reads each sentence once for all rounds.
   static Encoders with_cache(Encoders encoders);
   /// `encoded` has the ordinary texts' vectors from the encoders. The user's own, if `given`, are bags of one.
-  Grouping group(const Encoders& encoders, const VectorFile& encoded, const VectorFile* given);
+  Grouping group(const Summarizer& summarizer, const Encoders& encoders, const VectorFile& encoded,
+                 const VectorFile* given);
   /// Polishes the groups' digests, unless prose will replace them, and counts the records without text in their sizes.
-  void polish(const Material& material, const Grouping& grouping, std::span<Digest> digests);
+  void polish(const Material& material, const Summarizer& summarizer, const Grouping& grouping,
+              std::span<Digest> digests);
   /// Places those records, polishes any prose, judges each text against the final summary, and adds the result to the
   /// analysis. `themes` gives each group's place there.
   void conclude(const Material& material, const Grouping& grouping, std::span<const std::uint32_t> themes,

@@ -12,7 +12,8 @@
 
 namespace conspect {
 
-Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor, const ReplyCache& cache) {
+std::shared_ptr<const Encoder> open_precise_encoder(const Texts& texts, const Options& options, const Monitor& monitor,
+                                                    const ReplyCache& cache) {
   const Corpus& corpus = texts.corpus();
   if (texts.size() == 0) {
     const std::string reason =
@@ -24,19 +25,20 @@ Encoders open_encoders(const Texts& texts, const Options& options, const Monitor
     // The texts; then their sentences, and small lists for each summary.
     constexpr std::size_t kSmallCalls = 30;
     const Estimate once = estimate_embedding(texts.all());
-    return {std::make_shared<ServerEncoder>(options, cache, Estimate{3 * once.calls + kSmallCalls, 2 * once.tokens},
-                                            monitor),
-            nullptr};
+    return std::make_shared<ServerEncoder>(options, cache, Estimate{3 * once.calls + kSmallCalls, 2 * once.tokens},
+                                           monitor);
   }
   const std::string model = options.embedding.vectors.empty()
                                 ? choose_model(options.embedding, texts.languages(), monitor)
                                 : std::string(kLexicalModel);
-  if (model == kLexicalModel)
-    return {std::make_shared<LexicalEncoder>(texts.all(), texts.languages(), monitor), nullptr};
+  if (model == kLexicalModel) return std::make_shared<LexicalEncoder>(texts.all(), texts.languages(), monitor);
+  return open_transformer(model, options.embedding.thorough, monitor);
+}
 
-  const std::shared_ptr<const TransformerEncoder> teacher =
-      open_transformer(model, options.embedding.thorough, monitor);
-  if (options.embedding.thorough || !needs_student(*teacher, texts.all())) return {teacher, nullptr};
+Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor, const ReplyCache& cache) {
+  const std::shared_ptr<const Encoder> precise = open_precise_encoder(texts, options, monitor, cache);
+  const auto teacher = std::dynamic_pointer_cast<const TransformerEncoder>(precise);
+  if (!teacher || options.embedding.thorough || !needs_student(*teacher, texts.all())) return {precise, nullptr};
   note(monitor, "This is a lot of text: the model reads a sample, and a student of it the rest (--thorough reads all)");
   return {teacher, std::make_shared<Student>(teacher, texts.all(), monitor)};
 }

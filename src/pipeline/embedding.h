@@ -12,6 +12,10 @@ namespace conspect {
 Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor,
                        const ReplyCache& cache = {});
 
+/// The precise one alone, so that no student is taught.
+std::shared_ptr<const Encoder> open_precise_encoder(const Texts& texts, const Options& options, const Monitor& monitor,
+                                                    const ReplyCache& cache);
+
 /// The ordinary texts' rows of a file that has one for each record.
 VectorFile read_user_vectors(const std::filesystem::path& file, const Texts& texts, const Monitor& monitor);
 

@@ -57,20 +57,20 @@ std::vector<Placement> place_records(const Texts& texts, const Grouping& groupin
 }
 
 /// Names and summarizes the groups, and makes them the analysis's themes. Returns each group's place among those.
-std::vector<std::uint32_t> describe(const Material& material, const Grouping& grouping, const SummaryOptions& options,
-                                    std::optional<D2csRun>& d2cs, Analysis& analysis) {
+std::vector<std::uint32_t> describe(const Material& material, const Grouping& grouping, const Summarizer& summarizer,
+                                    const SummaryOptions& options, std::optional<D2csRun>& d2cs, Analysis& analysis) {
   const auto named = std::span(grouping.groups).first(grouping.groups.size() - (grouping.ends_with_nothing ? 1 : 0));
   std::vector<Label> labels =
       name_groups(material.texts, named, material.encoders, *material.vectors, kNothingName, material.monitor);
   if (grouping.ends_with_nothing) labels.push_back({std::string(kNothingName)});
-  std::vector<Digest> digests = summarize_groups(material, *make_summarizer(options), grouping.groups,
-                                                 options.words > 0 ? options.words : kThemeSummaryWords);
-  if (d2cs) d2cs->polish(material, grouping, digests);
+  std::vector<Digest> digests =
+      summarizer.summarize(material, grouping.groups, options.words > 0 ? options.words : kThemeSummaryWords);
+  if (d2cs) d2cs->polish(material, summarizer, grouping, digests);
   if (grouping.ends_with_nothing && !digests.back().summary.empty()) {
     // They all say the same, in whatever words.
     Summary& summary = digests.back().summary;
     summary.resize(1);
-    summary[0].similar.resize(1);
+    summary[0].similar = {summary[0].sources[0].field.record};
     for (const Member& member : grouping.groups.back()) {
       if (member.record != summary[0].similar[0]) summary[0].similar.push_back(member.record);
     }
@@ -87,10 +87,14 @@ std::vector<std::uint32_t> describe(const Material& material, const Grouping& gr
                                .keywords = std::move(labels[group].keywords),
                                .size = sizes[group],
                                .summary = digests[group].summary,
-                               .rankings = digests[group].rankings});
+                               .rankings = digests[group].rankings,
+                               .sampling = digests[group].sampling});
     ranked.push_back(std::move(digests[group]));
   }
-  analysis.summary = summarize_whole(ranked, material.encoders, options.words > 0 ? options.words : kWholeSummaryWords);
+  Digest whole = summarizer.summarize_whole(material, grouping.groups, ranked,
+                                            options.words > 0 ? options.words : kWholeSummaryWords);
+  analysis.summary = std::move(whole.summary);
+  analysis.sampling = std::move(whole.sampling);
   return places;
 }
 
@@ -110,6 +114,7 @@ Fitted gather_fitted(const Texts& texts, const Grouping& grouping, const VectorF
 Analysis run(Corpus corpus, const Options& options, const std::filesystem::path& folder, const Monitor& monitor) {
   const ThreadLimit limit(options.threads);
   check_output_folder(folder);
+  const std::unique_ptr<Summarizer> summarizer = make_summarizer(options, monitor);
   Analysis analysis{.corpus = std::make_shared<const Corpus>(std::move(corpus))};
   const Texts texts(*analysis.corpus, analysis.corpus->text_columns.front(), monitor);
   Servers servers(texts, options, folder, monitor);
@@ -125,7 +130,7 @@ Analysis run(Corpus corpus, const Options& options, const std::filesystem::path&
   VectorFile& vectors = given ? *given : encoded;
 
   Grouping grouping =
-      d2cs ? d2cs->group(encoders, encoded, given ? &*given : nullptr)
+      d2cs ? d2cs->group(*summarizer, encoders, encoded, given ? &*given : nullptr)
            : group_texts(texts, vectors, encoders.has_student() ? encoders.precise.get() : nullptr, options, monitor);
   grouping.model.encoder = given ? EncoderIdentity{"vectors", ""} : encoders.precise->identity();
   analysis.method = {
@@ -134,7 +139,7 @@ Analysis run(Corpus corpus, const Options& options, const std::filesystem::path&
 
   const Background background(texts, encoded, monitor);
   const Material material{texts, encoders, &encoded, &background, monitor};
-  const std::vector<std::uint32_t> themes = describe(material, grouping, options.summary, d2cs, analysis);
+  const std::vector<std::uint32_t> themes = describe(material, grouping, *summarizer, options.summary, d2cs, analysis);
   analysis.placements = place_records(texts, grouping, themes);
   if (servers.chat) write_analysis(*servers.chat, material, options, analysis);
   if (d2cs) d2cs->conclude(material, grouping, themes, analysis);

@@ -5,12 +5,13 @@
 #include "conspect/run.h"
 #include "embed/lexical_encoder.h"
 #include "pipeline/embedding.h"
+#include "pipeline/grouping.h"
 #include "pipeline/servers.h"
 #include "pipeline/summarizers.h"
 #include "pipeline/writing.h"
 #include "summary/coverage.h"
-#include "summary/summaries.h"
 #include "summary/tedes/tedes.h"
+#include "summary/vec2summ/vec2summ.h"
 
 namespace conspect {
 
@@ -46,16 +47,29 @@ Options without_needless_model(Options options) {
 
 }  // namespace
 
-std::unique_ptr<Summarizer> make_summarizer(const SummaryOptions& options) {
-  if (options.summarizer == SummarizerKind::tedes) return std::make_unique<TedesSummarizer>(options.tedes);
+std::unique_ptr<Summarizer> make_summarizer(const Options& options, const Monitor& monitor) {
+  const SummaryOptions& own = options.summary;
+  if (own.summarizer == SummarizerKind::tedes) return std::make_unique<TedesSummarizer>(own.tedes);
+  if (own.summarizer == SummarizerKind::vec2summ)
+    return std::make_unique<Vec2SummSummarizer>(own, options.seed, monitor);
   return std::make_unique<CoverageSummarizer>();
+}
+
+Digest reconstruct_all(const Material& material, const Summarizer& vec2summ, bool with_themes, const Options& options) {
+  const Texts& texts = material.texts;
+  if (!with_themes) return vec2summ.summarize_whole(material, {}, {}, kWholeSummaryWords);
+  VectorFile vectors = encode_to_file(*material.encoders.quick, texts.all().first(texts.ordinary()), material.monitor);
+  const Grouping grouping = group_texts(texts, vectors, nullptr, options, material.monitor);
+  return vec2summ.summarize_whole({texts, material.encoders, &vectors, nullptr, material.monitor}, grouping.groups, {},
+                                  kWholeSummaryWords);
 }
 
 std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options, const Monitor& monitor) {
   const ThreadLimit limit(options.threads);
+  const std::unique_ptr<Summarizer> summarizer = make_summarizer(options, monitor);
   const Texts texts(corpus, corpus.text_columns.front(), monitor);
   if (!options.embedding.vectors.empty())
-    note(monitor, "--vectors has none for sentences, so quotes are chosen by their words");
+    note(monitor, "--vectors has none for sentences, so they are compared by their words");
   Servers servers(texts, options, {}, monitor);
   const Encoders encoders = open_encoders(texts, without_needless_model(options), monitor, servers.replies.cache());
 
@@ -75,16 +89,19 @@ std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options
   }
 
   const std::size_t words = options.summary.words > 0 ? options.summary.words : kWholeSummaryWords;
-  std::vector<Digest> digests = summarize_groups({.texts = texts, .encoders = encoders, .monitor = monitor},
-                                                 *make_summarizer(options.summary), groups, words);
+  const Material material{.texts = texts, .encoders = encoders, .monitor = monitor};
+  std::vector<Digest> digests =
+      options.summary.summarizer == SummarizerKind::vec2summ && !corpus.group_column
+          ? std::vector{reconstruct_all(material, *summarizer, wants_themes(options.summary.vec2summ), options)}
+          : summarizer->summarize(material, groups, words);
   auto digest = digests.begin();
   for (GroupSummary& summary : summaries) {
     if (summary.records == 0) continue;
     summary.summary = std::move(digest->summary);
+    summary.sampling = std::move(digest->sampling);
     summary.rankings = std::move(digest++->rankings);
   }
-  if (servers.chat)
-    write_groups(*servers.chat, {.texts = texts, .encoders = encoders, .monitor = monitor}, groups, words, summaries);
+  if (servers.chat) write_groups(*servers.chat, material, groups, words, summaries);
   return summaries;
 }
 

@@ -10,6 +10,10 @@ namespace conspect {
 inline constexpr std::size_t kWholeSummaryWords = 120;
 inline constexpr std::size_t kThemeSummaryWords = 60;
 
-std::unique_ptr<Summarizer> make_summarizer(const SummaryOptions& options);
+/// Opens any models that it needs.
+std::unique_ptr<Summarizer> make_summarizer(const Options& options, const Monitor& monitor);
+
+/// Vec2Summ's summary of all the texts, outside a run. For a mixture it first finds their themes.
+Digest reconstruct_all(const Material& material, const Summarizer& vec2summ, bool with_themes, const Options& options);
 
 }  // namespace conspect

@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "analysis/sampling_json.h"
 #include "base/embedded.h"
 #include "report/d2cs_json.h"
 #include "report/report.h"
@@ -76,6 +77,8 @@ class PageData {
     add_summary(page, analysis_.summary, analysis_.writing);
     if (analysis_.d2cs)
       page["d2cs"] = describe_stars(analysis_, *analysis_.d2cs, [this](std::uint32_t record) { return list(record); });
+    if (analysis_.sampling)
+      page["vec2summ"] = Json::parse(sampling_to_json(*analysis_.sampling, /*with_projection=*/true));
     page["records"] = std::move(records_);
     return page;
   }
@@ -116,6 +119,7 @@ class PageData {
   Json quotes(const Summary& summary) {
     Json all = Json::array();
     for (const Sentence& sentence : summary) {
+      if (sentence.kind != SentenceKind::quote) continue;
       const Source& source = sentence.sources[0];
       const std::string_view text = corpus_.text(source.field);
       Json similar = Json::array();
@@ -134,6 +138,12 @@ class PageData {
 
   void add_summary(Json& holder, const Summary& summary, const std::optional<Writing>& writing) {
     holder["quotes"] = quotes(selection_of(summary, writing));
+    for (const Sentence& sentence : selection_of(summary, writing)) {
+      if (sentence.kind != SentenceKind::reconstructed) continue;
+      Json nearest = Json::array();
+      for (const Source& source : sentence.sources) nearest.push_back(list(source.field.record));
+      holder["reconstructed"].push_back({{"text", sentence.text}, {"nearest", std::move(nearest)}});
+    }
     if (writing) holder["remark"] = describe(writing);
     if (!is_prose(summary)) return;
     for (const Sentence& sentence : summary) {
@@ -176,6 +186,10 @@ std::string render_html(const Analysis& analysis) {
   const auto file = [](std::string_view path) { return std::string(embedded_file(path).value()); };
   std::string style = file("web/report.css");
   std::string script = file("web/writing.js") + file("web/report.js");
+  if (analysis.sampling) {
+    style += file("web/vec2summ.css");
+    script.insert(0, file("web/vec2summ.js"));
+  }
   if (analysis.d2cs) {
     style += file("web/stars.css");
     script += file("web/stars.js");

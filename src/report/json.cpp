@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/sampling_json.h"
 #include "report/d2cs_json.h"
 #include "report/writing.h"
 #include "text/unicode.h"
@@ -59,6 +60,10 @@ void add_prose(Json& json, const std::optional<Writing>& writing, const Corpus& 
   if (!writing->phrase_name.empty()) json["prose"]["phrase_name"] = writing->phrase_name;
 }
 
+void add_sampling(Json& json, const std::optional<Sampling>& sampling) {
+  if (sampling) json["vec2summ"] = Json::parse(sampling_to_json(*sampling, /*with_projection=*/false));
+}
+
 Json describe(const Theme& theme, const Corpus& corpus) {
   Json json{{"id", theme.id},
             {"level", name_of(theme.level)},
@@ -69,6 +74,7 @@ Json describe(const Theme& theme, const Corpus& corpus) {
             {"summary", sentences(theme.summary, corpus)}};
   if (theme.writing) json["name_kind"] = has_written_name(theme) ? "written" : "phrase";
   add_prose(json, theme.writing, corpus);
+  add_sampling(json, theme.sampling);
   return with_rankings(std::move(json), theme.rankings);
 }
 
@@ -115,6 +121,7 @@ std::string to_json(const Analysis& analysis) {
               {"themes", std::move(themes)}};
   if (!method.llm.empty()) result["method"]["llm"] = method.llm;
   add_prose(result, analysis.writing, corpus);
+  add_sampling(result, analysis.sampling);
   if (analysis.d2cs) result["d2cs"] = describe_d2cs(analysis, *analysis.d2cs);
   return dump(result, 1) + '\n';
 }
@@ -132,6 +139,7 @@ std::string to_json(const GroupSummary& summary, const Corpus& corpus) {
             {"summary", joined},
             {"sentences", sentences(summary.summary, corpus)}};
   add_prose(json, summary.writing, corpus);
+  add_sampling(json, summary.sampling);
   return dump(with_rankings(std::move(json), summary.rankings), -1);
 }
 

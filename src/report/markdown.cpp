@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "report/reconstructed.h"
 #include "report/report.h"
 #include "report/writing.h"
 #include "text/unicode.h"
@@ -29,6 +30,11 @@ std::string escape(std::string_view text) {
 std::string list_quotes(const Summary& summary, const Corpus& corpus) {
   std::string list;
   for (const Sentence& sentence : summary) {
+    if (sentence.kind == SentenceKind::reconstructed) {
+      list += fmt::format("- *{}:* {} (nearest: {})\n", kReconstructedLabel, escape(sentence.text),
+                          escape(cited_records(sentence, corpus)));
+      continue;
+    }
     const std::size_t others = sentence.similar.size() - 1;
     list += fmt::format("- “{}” (record {}{})\n", escape(sentence.text),
                         escape(corpus.ids[sentence.sources[0].field.record]),
@@ -64,6 +70,7 @@ std::string render_markdown(const Analysis& analysis) {
                   counted(counts.total, "record"), with_commas(counts.placed), counted(analysis.themes.size(), "theme"),
                   with_commas(counts.unplaced), describe_set_aside(counts), with_commas(counts.base()));
   if (!analysis.method.llm.empty()) page += escape(written_notice(analysis.method)) + "\n\n";
+  if (analysis.sampling) page += fmt::format("{}\n\n", kReconstructedNotice);
   page += "## Summary\n\n" + render_summary(analysis.summary, analysis.writing, corpus);
   page += "\n## Themes\n\n| Theme | Records | Share |\n|---|---:|---:|\n";
   const auto share = [&](std::size_t records) { return escape(percentage(records, counts.base())); };

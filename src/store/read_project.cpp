@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/sampling_json.h"
 #include "conspect/error.h"
 #include "store/d2cs_tables.h"
 #include "store/project.h"
@@ -115,6 +116,13 @@ void read_rankings(Database& database, std::vector<Theme>& themes) {
   }
 }
 
+void read_samplings(Database& database, Analysis& analysis) {
+  for (Query row(database, "SELECT theme, data FROM samplings"); row.next();) {
+    (row.is_null(0) ? analysis.sampling : analysis.themes.at(row.integer(0)).sampling) =
+        sampling_from_json(row.bytes(1));
+  }
+}
+
 /// Opens a project for `read`, and turns any failure into a refusal.
 template <typename Read>
 auto with_project(const fs::path& file, Read read) {
@@ -146,6 +154,7 @@ Analysis read_analysis(const fs::path& file) {
     read_records(database, corpus, analysis.placements);
     read_themes(database, analysis);
     read_rankings(database, analysis.themes);
+    read_samplings(database, analysis);
     analysis.d2cs = read_d2cs(database, corpus.size());
     analysis.corpus = std::make_shared<const Corpus>(std::move(corpus));
     return analysis;

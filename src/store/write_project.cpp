@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/sampling_json.h"
 #include "base/task.h"
 #include "store/d2cs_tables.h"
 #include "store/project.h"
@@ -36,6 +37,7 @@ CREATE TABLE sources (sentence INTEGER NOT NULL REFERENCES sentences, record INT
   position INTEGER NOT NULL REFERENCES columns, start INTEGER NOT NULL, end INTEGER NOT NULL);
 CREATE TABLE rankings (theme INTEGER NOT NULL REFERENCES themes, kind TEXT NOT NULL, total INTEGER NOT NULL,
   best TEXT NOT NULL);
+CREATE TABLE samplings (theme INTEGER REFERENCES themes, data TEXT NOT NULL);
 CREATE TABLE model (name TEXT PRIMARY KEY, rows INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE TABLE vectors (first INTEGER PRIMARY KEY, rows INTEGER NOT NULL, data BLOB NOT NULL);
 )";
@@ -141,6 +143,15 @@ void write_rankings(Database& database, const Analysis& analysis) {
   }
 }
 
+void write_samplings(Database& database, const Analysis& analysis) {
+  Query insert(database, "INSERT INTO samplings VALUES (?, ?)");
+  const auto write = [&](std::optional<std::size_t> theme, const std::optional<Sampling>& sampling) {
+    if (sampling) insert.run(theme, sampling_to_json(*sampling, /*with_projection=*/true));
+  };
+  write(std::nullopt, analysis.sampling);
+  for (std::size_t theme = 0; theme < analysis.themes.size(); ++theme) write(theme, analysis.themes[theme].sampling);
+}
+
 void write_model(Database& database, const ThemeModel& model) {
   Query insert(database, "INSERT INTO model VALUES (?, ?, ?)");
   insert.run("mean", 1, Blob{bytes_of(model.space.mean)});
@@ -174,6 +185,7 @@ void write_project(const std::filesystem::path& file, const Analysis& analysis, 
   write_records(database, analysis, fitted, task);
   write_themes(database, analysis, fitted);
   write_rankings(database, analysis);
+  write_samplings(database, analysis);
   if (analysis.d2cs) write_d2cs(database, *analysis.d2cs);
   write_model(database, fitted.model);
   write_vectors(database, fitted.vectors, task);

@@ -40,7 +40,7 @@ Digest cite(const Agreement& agreement, const Texts& texts, std::span<const Memb
 
 }  // namespace
 
-std::vector<Digest> summarize_groups(const Material& material, const Summarizer& summarizer,
+std::vector<Digest> summarize_groups(const Material& material, const Quoter& summarizer,
                                      std::span<const std::vector<Member>> groups, std::size_t words) {
   // Choosing quotes takes about as long as searching this many texts for agreement.
   constexpr double kChoosingCost = 5000;

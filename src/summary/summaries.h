@@ -8,18 +8,8 @@
 
 namespace conspect {
 
-/// A group's summary, with what it takes to compare its sentences with those of others.
-struct Digest {
-  Summary summary;
-  std::vector<Stance> stances;
-  Matrix vectors;
-  /// The records in the group.
-  std::size_t size = 0;
-  std::optional<Rankings> rankings;
-};
-
 /// Summarizes each group in at most `words`, and finds the texts that agree with each quote. No group may be empty.
-std::vector<Digest> summarize_groups(const Material& material, const Summarizer& summarizer,
+std::vector<Digest> summarize_groups(const Material& material, const Quoter& summarizer,
                                      std::span<const std::vector<Member>> groups, std::size_t words);
 
 /// A summary of the whole from the groups' own. Each gets quotes in proportion to its size, by Sainte-Laguë's method.

@@ -1,6 +1,18 @@
 #include "summary/summarizer.h"
 
+#include "summary/summaries.h"
+
 namespace conspect {
+
+std::vector<Digest> Quoter::summarize(const Material& material, std::span<const std::vector<Member>> groups,
+                                      std::size_t words) const {
+  return summarize_groups(material, *this, groups, words);
+}
+
+Digest Quoter::summarize_whole(const Material& material, std::span<const std::vector<Member>> /*themes*/,
+                               std::span<const Digest> digests, std::size_t words) const {
+  return {conspect::summarize_whole(digests, material.encoders, words)};
+}
 
 Span raw_span(const Pool& pool, const Statement& statement) {
   return pool.material.texts.to_raw(pool.members[statement.member].record, statement.passage.span);

@@ -9,16 +9,43 @@
 
 namespace conspect {
 
+/// A group's summary, with what it takes to compare its sentences with those of others.
+struct Digest {
+  Summary summary;
+  std::vector<Stance> stances;
+  Matrix vectors;
+  /// The records in the group.
+  std::size_t size = 0;
+  std::optional<Rankings> rankings;
+  std::optional<Sampling> sampling;
+};
+
+/// Condenses groups of texts into sentences that have sources.
+class Summarizer {
+ public:
+  virtual ~Summarizer() = default;
+
+  /// Each group in at most `words`. No group may be empty.
+  virtual std::vector<Digest> summarize(const Material& material, std::span<const std::vector<Member>> groups,
+                                        std::size_t words) const = 0;
+  /// All the texts, given their themes, and the themes' digests with the largest first.
+  virtual Digest summarize_whole(const Material& material, std::span<const std::vector<Member>> themes,
+                                 std::span<const Digest> digests, std::size_t words) const = 0;
+};
+
 /// A summarizer's quotes, with whatever it ranked to choose them.
 struct Extract {
   std::vector<Statement> quotes;
   std::optional<Rankings> rankings;
 };
 
-/// Condenses a group of texts into quotes.
-class Summarizer {
+/// A summarizer that chooses quotes.
+class Quoter : public Summarizer {
  public:
-  virtual ~Summarizer() = default;
+  std::vector<Digest> summarize(const Material& material, std::span<const std::vector<Member>> groups,
+                                std::size_t words) const final;
+  Digest summarize_whole(const Material& material, std::span<const std::vector<Member>> themes,
+                         std::span<const Digest> digests, std::size_t words) const final;
 
   /// How large a pool it wants.
   virtual std::size_t most_sentences() const = 0;

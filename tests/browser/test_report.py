@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -14,7 +15,13 @@ LEXICAL = ("--embedding-model", "lexical")
 @pytest.fixture(scope="module")
 def chromium():
     options = webdriver.ChromeOptions()
-    for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-background-networking", "--window-size=1300,900"):
+    for flag in (
+        "--headless=new",
+        "--no-sandbox",
+        "--disable-dev-shm-usage",
+        "--disable-background-networking",
+        "--window-size=1300,900",
+    ):
         options.add_argument(flag)
     driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
     yield driver
@@ -84,7 +91,11 @@ def test_prose_is_labelled_cites_its_sources_and_stays_text(chromium, conspect, 
 
 
 def test_the_star_graph_marks_each_text_and_opens_it(chromium, report):
-    texts = [*subject("parking"), *subject("login"), "The car park's login page <img src=x onerror=document.title=1> fails."]
+    texts = [
+        *subject("parking"),
+        *subject("login"),
+        "The car park's login page <img src=x onerror=document.title=1> fails.",
+    ]
     run = report(texts, "--method", "d2cs")
     themes = run.result["d2cs"]["themes"]
     for card, theme in zip(every(chromium, ".sky > li"), themes, strict=True):
@@ -99,3 +110,20 @@ def test_the_star_graph_marks_each_text_and_opens_it(chromium, report):
     every(chromium, "dialog form button")[0].click()
     every(chromium, ".sky button")[0].send_keys(Keys.ENTER)
     assert run.themes[0]["summary"][0]["text"] in every(chromium, "dialog .quote")[0].text
+
+
+def test_reconstructions_are_marked_and_pictured_only_if_vec2summ_ran(chromium, conspect, report, tmp_path):
+    texts = [f"{text[:-1]} <img src=x> here." for text in subject("parking") + subject("food")]
+    assert "drawProjection" not in report(texts).file("report.html")
+    options = ["--text", "text", "--summarizer", "vec2summ", "--samples", 4, "--format", "json", *LEXICAL]
+    result = json.loads(conspect("run", tmp_path / "in.csv", "-o", tmp_path / "own", *options).stdout)
+    chromium.get((tmp_path / "own/report.html").as_uri())
+    assert not every(chromium, ".quote, img") and "exact quote" not in every(chromium, "main")[0].text
+    lines = every(chromium, ".reconstruction, .lead")
+    assert lines and all("nobody’s words" in line.get_attribute("textContent") for line in lines)
+    assert [len(every(chromium, f".plot .{kind}-point")) for kind in ("text", "sample", "reconstruction")] == [60, 4, 4]
+    every(chromium, ".pair")[0].send_keys(Keys.SHIFT)
+    assert result["vec2summ"]["reconstructions"][0]["text"] in every(chromium, ".reading")[0].text
+    every(chromium, "#overview .reconstruction")[0].click()
+    nearest = [texts[int(source["document"][1:])] for source in result["summary"][0]["sources"]]
+    assert [text.text for text in every(chromium, "dialog .text")] == nearest

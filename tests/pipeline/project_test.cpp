@@ -34,6 +34,19 @@ TEST(Project, EveryOutputCanBeRenderedFromTheDatabase) {
   EXPECT_EQ(render_html(loaded), MappedFile(folder.path() / "report.html").bytes());
 }
 
+TEST(Project, KeepsReconstructionsAndTheirPicture) {
+  const ScratchFolder folder;
+  Options options = lexical_options();
+  options.summary = {.summarizer = SummarizerKind::vec2summ, .vec2summ = {.samples = 3, .steps = 1}};
+  const Analysis made = run(example(), options, folder.path());
+  const Analysis loaded = load_analysis(folder.path());
+  ASSERT_TRUE(made.sampling && made.themes[0].sampling);
+  EXPECT_EQ(loaded.sampling, made.sampling);
+  EXPECT_EQ(loaded.summary, made.summary);
+  EXPECT_EQ(loaded.themes, made.themes);
+  EXPECT_EQ(render_html(loaded), MappedFile(folder.path() / "report.html").bytes());
+}
+
 TEST(Project, CancellingAtAnyPointLeavesNoFile) {
   const Corpus corpus = example();
   const ScratchFolder whole;

@@ -6,7 +6,7 @@ namespace conspect {
 
 /// TeDeS, the Tensor Decomposition-based Summarizer: clusters the sentences into topics, ranks those by decomposing a
 /// term x topic x document tensor, and quotes their centroids in the order of time. It uses no vectors of a model.
-class TedesSummarizer final : public Summarizer {
+class TedesSummarizer final : public Quoter {
  public:
   /// How many of each ranking are kept.
   static constexpr std::size_t kMostRanked = 50;
