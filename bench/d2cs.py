@@ -1,9 +1,9 @@
 """The experiments of the D2CS paper on the sets in CONSPECT_DATA, and the method's times. No label reaches the program.
 
-    python bench/d2cs.py experiments [SET...]   filter, prior edges, feedback, lambda, and hierarchical clustering
-    python bench/d2cs.py targets [SET...]       the program itself, with its defaults
-    python bench/d2cs.py times [TEXTS...]       on made-up texts of two WordNet entries each (Debian's wordnet-base)
-    python bench/d2cs.py recall [TEXTS...]      of the shortlist, on those texts
+python bench/d2cs.py experiments [SET...]   filter, prior edges, feedback, lambda, and hierarchical clustering
+python bench/d2cs.py targets [SET...]       the program itself, with its defaults
+python bench/d2cs.py times [TEXTS...]       on made-up texts of two WordNet entries each (Debian's wordnet-base)
+python bench/d2cs.py recall [TEXTS...]      of the shortlist, on those texts
 """
 
 import itertools
@@ -18,13 +18,13 @@ from typing import Any
 
 import corpora
 import numpy as np
-from probe import DATA, ROOT, print_table
+from probe import DATA, ROOT, built_probe, print_table
 from scores import adjusted_rand, themes_of
 from speed import PROGRAM, timed
 
 WORK = ROOT / "build/bench"
 # By set: the seeds that a figure is the mean of.
-SETS = {"d2cs-papers": 10, "reuters": 3, "20newsgroups": 3}
+SETS = {"d2cs-papers": 5, "reuters": 2, "20newsgroups": 1}
 SIZES = ["2000", "20000", "200000"]
 RECALL_TEXTS = 500
 NO_CLUSTER = 2**32 - 1
@@ -34,8 +34,9 @@ class Probe:
     """A running build/d2cs_probe, which is built if need be."""
 
     def __init__(self, corpus: Path) -> None:
-        subprocess.run(["cmake", "--build", ROOT / "build", "--target", "d2cs_probe"], stdout=2, check=True)
-        self.process = subprocess.Popen([ROOT / "build/d2cs_probe", corpus], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            [built_probe("d2cs_probe"), corpus], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
 
     def ask(self, **request: object) -> Any:
         assert self.process.stdin and self.process.stdout
@@ -83,7 +84,7 @@ def try_settings(probe: Probe, labels: list[str], seeds: int, settings: dict[str
         themes = ["" if cluster == NO_CLUSTER else f"c{cluster}" for cluster in kept["clusters"]]
         runs.append([*score(labels, themes), kept["strict"], answer["kept"] + 1, answer["spared"]])
     means = map(format, map(statistics.mean, zip(*runs, strict=True)), [".1f", ".3f", ".3f", ".3f", ".1f", ".1%"])
-    return [*means, f"{statistics.stdev(run[1] for run in runs):.3f}"]
+    return [*means, f"{statistics.stdev(run[1] for run in runs):.3f}" if seeds > 1 else ""]
 
 
 def hierarchical(probe: Probe, labels: list[str], clusters: int) -> list[list[str]]:
@@ -94,7 +95,9 @@ def hierarchical(probe: Probe, labels: list[str], clusters: int) -> list[list[st
     columns = probe.ask(vectors=str(file))["columns"]
     vectors = np.fromfile(file, np.float32).reshape(-1, columns)
     blocks = (vectors[start : start + 500] @ vectors.T for start in range(0, len(vectors), 500))
-    cosines = np.concatenate([row[index + 1 :].copy() for index, row in enumerate(itertools.chain.from_iterable(blocks))])
+    cosines = np.concatenate(
+        [row[index + 1 :].copy() for index, row in enumerate(itertools.chain.from_iterable(blocks))]
+    )
     distances = np.sqrt(np.maximum(2 - 2 * cosines, 0))
     rows = []
     for method in ("ward", "average", "single"):
@@ -106,13 +109,16 @@ def hierarchical(probe: Probe, labels: list[str], clusters: int) -> list[list[st
 def experiments(name: str) -> None:
     corpus, labels = without_labels(name)
     settings: dict[str, dict[str, object]] = {"Defaults": {}, "No feedback": {"rounds": 1}}
-    settings |= {f"No feedback, cut-offs of {cut:.1%}": {"rounds": 1, "cut": cut} for cut in (0, 0.025, 0.15, 0.3)}
+    settings |= {f"No feedback, cut-offs of {cut:.1%}": {"rounds": 1, "cut": cut} for cut in (0, 0.025, 0.2)}
     settings["No feedback, whole-text vectors"] = {"rounds": 1, "cut": 0, "whole_texts": True}
-    settings |= {f"Lambda {value}": {"lambda": value} for value in (0.1, 0.25, 0.75, 1)}
+    settings |= {f"Lambda {value}": {"lambda": value} for value in (0.2, 0.8, 1)}
     if name == "d2cs-papers":
         settings |= prior_settings(corpus)
     probe = Probe(corpus)
-    rows = [[title, *try_settings(probe, labels, SETS[name], own)] for title, own in settings.items()]
+    rows = []
+    for title, own in settings.items():
+        rows.append([title, *try_settings(probe, labels, SETS[name], own)])
+        print(*rows[-1], file=sys.stderr)
     rows += hierarchical(probe, labels, round(float(rows[0][1])))
     print_table([name, "Clusters", "ARI", "Purity", "Strict success", "Round kept", "Bags spared", "SD of ARI"], rows)
     print(f"\nRecall of the neighbours: {probe.ask(recall=RECALL_TEXTS)['recall']:.3f}\n", flush=True)

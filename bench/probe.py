@@ -20,9 +20,9 @@ Vectors = NDArray[np.float32]
 
 
 @functools.cache
-def built_probe() -> str:
-    subprocess.run(["cmake", "--build", ROOT / "build", "--target", "encoder_probe"], stdout=2, check=True)
-    return str(ROOT / "build/encoder_probe")
+def built_probe(name: str = "encoder_probe") -> str:
+    subprocess.run(["cmake", "--build", ROOT / "build", "--target", name], stdout=2, check=True)
+    return str(ROOT / "build" / name)
 
 
 class Probe:

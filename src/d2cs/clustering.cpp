@@ -50,6 +50,7 @@ void move_weights(std::vector<Weights>& weights, std::uint32_t from, std::uint32
 Divider::Divider(const VectorFile& vectors, double resolution, std::size_t wanted, Monitor monitor)
     : vectors_(vectors), resolution_(resolution), wanted_(wanted), monitor_(std::move(monitor)) {
   for (std::uint32_t text = 0; text < vectors.rows(); ++text) {
+    check_cancelled(monitor_);
     if (std::ranges::any_of(vectors.read_rounded(text, text + 1), [](std::int16_t value) { return value != 0; }))
       texts_.push_back(text);
   }

@@ -12,7 +12,7 @@ namespace {
 // Up to these, all pairs take a few seconds.
 constexpr std::size_t kMostExactTexts = 3000;
 constexpr std::size_t kMostExactSentences = 20'000;
-constexpr std::size_t kSpareCandidates = 12;
+constexpr std::size_t kSpareCandidates = 16;
 constexpr std::size_t kAskingTexts = 32;
 constexpr std::size_t kComparedTexts = 512;
 
@@ -88,7 +88,7 @@ NearestTexts energy_neighbours(const Bags& bags, std::size_t count, const Monito
   NearestTexts neighbours(bags.size());
   const FilledBags filled(bags, monitor);
   if (filled.size() == 0) return neighbours;
-  const std::vector<Nearest> lists = shortlist(filled.sketches(), 2 * count + kSpareCandidates, count, monitor);
+  const std::vector<Nearest> lists = shortlist(filled.sketches(), 3 * count + kSpareCandidates, count, monitor);
   Task task(monitor, "Comparing texts", static_cast<double>(filled.size()));
   parallel_blocks(filled.size(), 32, [&](std::size_t begin, std::size_t end) {
     for (auto bag = static_cast<std::uint32_t>(begin); bag < end; ++bag) {

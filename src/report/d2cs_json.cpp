@@ -52,6 +52,26 @@ std::vector<Star> gather_stars(const Analysis& analysis, const D2csResult& resul
   return stars;
 }
 
+bool fails(const std::optional<Verdict>& verdict) {
+  return verdict && verdict->is_complete() && !verdict->passes();
+}
+
+/// At most `most` of a star's records. Those that fail have their share, rounded up, so that they never go unseen.
+std::vector<std::uint32_t> choose_rays(const Star& star, const D2csResult& result, std::size_t most) {
+  const std::size_t size = std::max<std::size_t>(star.records.size(), 1);
+  const std::size_t failing = star.success.judged - star.success.passed - star.success.incomplete;
+  std::size_t room_for_failing = (most * failing + size - 1) / size;
+  std::size_t room_for_rest = size <= most ? size : most - room_for_failing;
+  std::vector<std::uint32_t> chosen;
+  for (const std::uint32_t record : star.records) {
+    std::size_t& room = fails(result.verdicts[record]) ? room_for_failing : room_for_rest;
+    if (room == 0) continue;
+    --room;
+    chosen.push_back(record);
+  }
+  return chosen;
+}
+
 }  // namespace
 
 Json describe_rounds(const D2csResult& result) {
@@ -91,8 +111,7 @@ Json describe_d2cs(const Analysis& analysis, const D2csResult& result) {
     if (polish == result.polish.end()) continue;
     Json failing = Json::array();
     for (const std::uint32_t record : stars[index].records) {
-      const std::optional<Verdict>& verdict = result.verdicts[record];
-      if (verdict && verdict->is_complete() && !verdict->passes()) failing.push_back(analysis.corpus->ids[record]);
+      if (fails(result.verdicts[record])) failing.push_back(analysis.corpus->ids[record]);
     }
     Json& theme = themes.emplace_back(with_ratings(
         {{"id", polish->theme}, {"success_rate", describe(stars[index].success)}, {"rewritten", polish->rewritten}},
@@ -112,8 +131,7 @@ Json describe_stars(const Analysis& analysis, const D2csResult& result,
   for (std::size_t index = 0; index < stars.size(); ++index) {
     if (std::ranges::count(result.polish, analysis.themes[index].id, &Polish::theme) == 0) continue;
     Json rays = Json::array();
-    for (const std::uint32_t record :
-         std::span(stars[index].records).first(std::min(most, stars[index].records.size()))) {
+    for (const std::uint32_t record : choose_rays(stars[index], result, most)) {
       Json& ray = rays.emplace_back(Json{{"record", list(record)}});
       const std::optional<Verdict>& verdict = result.verdicts[record];
       if (!verdict || !verdict->is_complete()) continue;

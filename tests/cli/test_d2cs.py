@@ -29,7 +29,9 @@ class Table:
     def __init__(self, conspect, folder, rows, *options, header=("id", "text")):
         folder.mkdir(exist_ok=True)
         self.folder = folder / "out"
-        self.done = conspect("run", write_csv(folder / "in.csv", rows, header), "--text", "text", "-o", self.folder, *options)
+        self.done = conspect(
+            "run", write_csv(folder / "in.csv", rows, header), "--text", "text", "-o", self.folder, *options
+        )
         self.result = json.loads((self.folder / "result.json").read_text())
         self.d2cs = self.result["d2cs"]
         self.theme_of = {row["id"]: row["theme_id"] for row in read_csv(self.folder / "documents.csv")}
@@ -48,7 +50,12 @@ def test_it_finds_the_subjects(conspect, tmp_path, summarizer):
     assert (d2cs["judge"], d2cs["stop"], d2cs["sentences"]) == ("embedded", "unchanged", 270)
     assert 30 <= d2cs["filtered_sentences"] <= 40
     (only,) = d2cs["rounds"]
-    assert (only["success_rate"]["strict"], only["amji"], only["balance"], only["fluency"]) == (1, 1, pytest.approx(1), None)
+    assert (only["success_rate"]["strict"], only["amji"], only["balance"], only["fluency"]) == (
+        1,
+        1,
+        pytest.approx(1),
+        None,
+    )
     assert [theme["id"] for theme in d2cs["themes"]] == ["t1", "t2", "t3"]
 
 
@@ -78,9 +85,17 @@ def test_own_vectors_decide_and_give_the_silhouette(conspect, tmp_path):
 def test_the_saved_model_places_texts_as_the_graph_did(conspect, tmp_path):
     run = Run(conspect, tmp_path, TEXTS, *LEXICAL, "--themes", 3)
     with sqlite3.connect(run.folder / "conspect.db") as database:
-        model = {name: np.frombuffer(data, np.float32).reshape(rows, -1) for name, rows, data in database.execute("SELECT * FROM model WHERE rows > 0 AND length(data) > 0")}
-        vectors = np.frombuffer(database.execute("SELECT data FROM vectors").fetchone()[0], np.int16).reshape(90, -1) / 32767
-        rows, themes = zip(*database.execute("SELECT vector, model_row FROM records JOIN themes ON records.theme = themes.theme"), strict=True)
+        model = {
+            name: np.frombuffer(data, np.float32).reshape(rows, -1)
+            for name, rows, data in database.execute("SELECT * FROM model WHERE rows > 0 AND length(data) > 0")
+        }
+        vectors = (
+            np.frombuffer(database.execute("SELECT data FROM vectors").fetchone()[0], np.int16).reshape(90, -1) / 32767
+        )
+        rows, themes = zip(
+            *database.execute("SELECT vector, model_row FROM records JOIN themes ON records.theme = themes.theme"),
+            strict=True,
+        )
     reduced = (vectors[list(rows)] - model["mean"]) @ model["projection"].T
     scores = reduced / np.linalg.norm(reduced, axis=1, keepdims=True) @ model["weights"].T + model["biases"]
     assert tuple(scores.argmax(1)) == themes
@@ -92,7 +107,14 @@ def test_threads_and_row_order_change_nothing(conspect, example, tmp_path):
     edges = [(f"r{number}", f"r{len(texts) + number % 5}") for number in range(12)]
 
     def run(name, threads):
-        options = ("--threads", threads, "--link-by", "author", "--edges", write_csv(tmp_path / "edges.csv", edges, ("a", "b")))
+        options = (
+            "--threads",
+            threads,
+            "--link-by",
+            "author",
+            "--edges",
+            write_csv(tmp_path / "edges.csv", edges, ("a", "b")),
+        )
         return Table(conspect, tmp_path / name, rows, *LEXICAL, *options, header=("id", "text", "author"))
 
     first, second = run("one", 1), run("three", 3)
@@ -123,22 +145,34 @@ def test_the_filter_and_condensing_touch_only_the_distance(conspect, tmp_path):
 )
 def test_an_empty_text_with_an_edge_is_clustered(conspect, tmp_path, content):
     (tmp_path / "edges").write_text(content)
-    run = Table(conspect, tmp_path, [*numbered(TEXTS), ("blank", ""), ("alone", "")], *LEXICAL, "--edges", tmp_path / "edges")
+    run = Table(
+        conspect, tmp_path, [*numbered(TEXTS), ("blank", ""), ("alone", "")], *LEXICAL, "--edges", tmp_path / "edges"
+    )
     assert run.theme_of["blank"] == run.theme_of["r40"] and not run.theme_of["alone"]
     assert run.result["documents"] == {"total": 92, "placed": 91, "unplaced": 0, "set_aside": 1}
     assert run.d2cs["prior_edges"] == 2
     sizes = {theme["id"]: theme["size"] for theme in run.result["themes"] if theme["level"] == "theme"}
-    assert sizes == Counter(filter(None, run.theme_of.values())) and list(sizes.values()) == sorted(sizes.values(), reverse=True)
+    assert sizes == Counter(filter(None, run.theme_of.values())) and list(sizes.values()) == sorted(
+        sizes.values(), reverse=True
+    )
 
 
 def test_heavy_edges_overrule_meaning_in_every_round(conspect, tmp_path):
-    edges = write_csv(tmp_path / "edges.csv", [("r0", f"r{number}", 3) for number in range(60, 90)], ("source", "target", "weight"))
+    edges = write_csv(
+        tmp_path / "edges.csv", [("r0", f"r{number}", 3) for number in range(60, 90)], ("source", "target", "weight")
+    )
     run = Table(conspect, tmp_path, numbered(TEXTS), *LEXICAL, "--edges", edges, "--d2cs-lambda", 1, "--themes", 3)
     assert run.theme_of["r0"] == run.theme_of["r60"] != run.theme_of["r1"]
 
 
 @pytest.mark.parametrize(
-    ("own", "other", "edges"), [("Lee, A.; Wu, B.", "WU,  b.|Li, A.", 2), ("rust, go", "['Go', 'c']", 2), ("N/A", "N/A", 0), ("Lee, A.; Wu", "Li, A.", 0)]
+    ("own", "other", "edges"),
+    [
+        ("Lee, A.; Wu, B.", "WU,  b.|Li, A.", 2),
+        ("rust, go", "['Go', 'c']", 2),
+        ("N/A", "N/A", 0),
+        ("Lee, A.; Wu", "Li, A.", 0),
+    ],
 )
 def test_shared_values_link_records(conspect, tmp_path, own, other, edges):
     rows = [(*row, other if row[0] == "r40" else "") for row in numbered(TEXTS)] + [("blank", "", own)]
@@ -175,7 +209,10 @@ def test_bad_options_and_edges_are_named(conspect, tmp_path, options, edges, com
 
 
 def test_it_stays_out_of_the_default_help_and_outputs(conspect, tmp_path):
-    assert "--d2cs-lambda" not in conspect("run", "--help").stdout and "--d2cs-lambda" in conspect("run", "--help-all").stdout
+    assert (
+        "--d2cs-lambda" not in conspect("run", "--help").stdout
+        and "--d2cs-lambda" in conspect("run", "--help-all").stdout
+    )
     run = Run(conspect, tmp_path, TEXTS, *LEXICAL[2:])
     assert "d2cs" not in run.result and "drawStars" not in run.file("report.html")
 
@@ -194,7 +231,11 @@ def test_evaluate_gives_the_rounds_purity_and_agreement(conspect, tmp_path):
     for labels in ((), ("--label-file", tmp_path / "3/in.csv")):
         scores = evaluate(one, "--label", "truth", *labels)
         assert scores["purity"] == scores["d2cs"]["rounds"][0]["purity"] == pytest.approx(50 / 90)
-    assert evaluate(three, "--against", one.folder)["against"] == {"records": 90, "amji": pytest.approx(1 / 3), "rounds": [pytest.approx(1 / 3)]}
+    assert evaluate(three, "--against", one.folder)["against"] == {
+        "records": 90,
+        "amji": pytest.approx(1 / 3),
+        "rounds": [pytest.approx(1 / 3)],
+    }
     assert "Success, strict     1.0000" in conspect("evaluate", three.folder).stdout
 
 
@@ -210,7 +251,9 @@ def careful_reader(call):
     data = dict(call.labelled)
     if step_of(call) == "score":
         return {"score": 90 if subject_of(data["Summary"]) == subject_of(data["Text"]) else 10}
-    return {"rating": {"rating": 4}, "condense": "Parking costs too much. The car park has few spaces."}.get(step_of(call))
+    return {"rating": {"rating": 4}, "condense": "Parking costs too much. The car park has few spaces."}.get(
+        step_of(call)
+    )
 
 
 def with_model(conspect, tmp_path, answer, *options, texts=TEXTS):
@@ -226,28 +269,49 @@ def test_each_model_has_its_part_and_a_rerun_is_free(conspect, tmp_path):
         calls = list(llm.calls)
         assert Table(conspect, tmp_path, numbered([*TEXTS, LONG_TEXT]), *options, *llm.options).result == run.result
         assert llm.calls == calls
-    models = {"condense": "mock", "draft": "mock", "prose": "mock", "refine": "refiner", "score": "judge", "rating": "judge"}
+    models = {
+        "condense": "mock",
+        "draft": "mock",
+        "prose": "mock",
+        "refine": "refiner",
+        "score": "judge",
+        "rating": "judge",
+    }
     assert {(step_of(call), call.model) for call in calls} == set(models.items())
     assert [call.texts for call in calls if step_of(call) == "condense"] == [[LONG_TEXT]]
     assert not any(sentence in call.instructions for call in calls for sentence in subject("food"))
     (only,) = run.d2cs["rounds"]
-    assert (run.d2cs["judge"], only["success_rate"]["strict"], only["relevance"], only["fluency"]) == ("judge", 1, pytest.approx(0.8), pytest.approx(0.8))
-    assert {sentence["kind"] for theme in run.result["themes"] if theme["level"] == "theme" for sentence in theme["summary"]} == {"written"}
+    assert (run.d2cs["judge"], only["success_rate"]["strict"], only["relevance"], only["fluency"]) == (
+        "judge",
+        1,
+        pytest.approx(0.8),
+        pytest.approx(0.8),
+    )
+    assert {
+        sentence["kind"] for theme in run.result["themes"] if theme["level"] == "theme" for sentence in theme["summary"]
+    } == {"written"}
     # The mock drafts by copying, and still no text is shown a sentence of its own.
     for call in filter(lambda call: step_of(call) == "score", calls):
         summary, text = call.texts
         assert not any(sentence in summary and sentence in text for name in SUBJECTS for sentence in subject(name))
 
 
-@pytest.mark.parametrize(("answer", "count"), [({"score": 0}, "tied"), ("I would rather not.", "failed_calls"), (error(400, "No"), "failed_calls")])
+@pytest.mark.parametrize(
+    ("answer", "count"),
+    [({"score": 0}, "tied"), ("I would rather not.", "failed_calls"), (error(400, "No"), "failed_calls")],
+)
 def test_a_useless_judge_fools_only_the_published_rate(conspect, tmp_path, answer, count):
-    run, _ = with_model(conspect, tmp_path, lambda call: answer if step_of(call) == "score" else None, "--d2cs-rounds", 1)
+    run, _ = with_model(
+        conspect, tmp_path, lambda call: answer if step_of(call) == "score" else None, "--d2cs-rounds", 1
+    )
     rate = run.d2cs["rounds"][0]["success_rate"]
     assert (rate["published"], rate["strict"], rate[count]) == (1, 0, rate["judged"])
 
 
 def test_failed_steps_fall_back_on_quotes(conspect, tmp_path):
-    run, calls = with_model(conspect, tmp_path, lambda call: "", "--judge", "embedded", "--d2cs-long-text", 40, texts=[*TEXTS, LONG_TEXT])
+    run, calls = with_model(
+        conspect, tmp_path, lambda call: "", "--judge", "embedded", "--d2cs-long-text", 40, texts=[*TEXTS, LONG_TEXT]
+    )
     assert {step_of(call) for call in calls} == {"condense", "draft", "prose", "rating"}
     assert (run.d2cs["rounds"][0]["success_rate"]["strict"], run.d2cs["rounds"][0]["coherence"]) == (1, None)
     assert run.theme_of["r90"] == run.theme_of["r89"] and "did not condense 1 long text" in run.done.stderr
@@ -259,16 +323,29 @@ def test_the_limit_on_calls_holds(conspect, tmp_path):
     assert "without a verdict" in run.done.stderr
 
 
-@pytest.mark.parametrize(("rewrite", "mark", "kept"), [("Many note that {}", 3, True), ("Many note that {}", 2, False), ("Many note 77 times that {}", 5, False)])
+@pytest.mark.parametrize(
+    ("rewrite", "mark", "kept"),
+    [("Many note that {}", 3, True), ("Many note that {}", 2, False), ("Many note 77 times that {}", 5, False)],
+)
 def test_a_rewrite_is_kept_only_if_it_passes_the_screen_and_rates_higher(conspect, tmp_path, rewrite, mark, kept):
     def answer(call):
         if step_of(call) == "polish":
             assert "weak in coherence." in call.instructions
             return {"sentences": [{"sources": [1], "text": rewrite.format(call.texts[0].lower())}]}
         if step_of(call) == "rating":
-            return {"rating": 5 if "coherence" not in call.instructions else mark if call.texts[-1].startswith("Many") else 2}
+            return {
+                "rating": 5
+                if "coherence" not in call.instructions
+                else mark
+                if call.texts[-1].startswith("Many")
+                else 2
+            }
         return None
 
     run, _ = with_model(conspect, tmp_path, answer, "--judge", "embedded")
-    assert [(theme["rewritten"], theme["coherence"]) for theme in run.d2cs["themes"]] == [(kept, 0.6 if kept else 0.4)] * 3
-    assert [theme["summary"][0]["text"].startswith("Many") for theme in run.result["themes"] if theme["level"] == "theme"] == [kept] * 3
+    assert [(theme["rewritten"], theme["coherence"]) for theme in run.d2cs["themes"]] == [
+        (kept, 0.6 if kept else 0.4)
+    ] * 3
+    assert [
+        theme["summary"][0]["text"].startswith("Many") for theme in run.result["themes"] if theme["level"] == "theme"
+    ] == [kept] * 3
