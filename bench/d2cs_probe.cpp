@@ -28,7 +28,7 @@ namespace {
 using Json = nlohmann::json;
 
 Encoders quick_encoders(const Texts& texts) {
-  Encoders encoders = D2csRun::with_cache(open_encoders(texts, {}, {}));
+  Encoders encoders = with_cache(open_encoders(texts, {}, {}));
   encoders.precise = encoders.quick;
   return encoders;
 }

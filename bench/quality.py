@@ -1,10 +1,11 @@
 """The quality of themes, summaries and `similar` counts on the sets in CONSPECT_DATA. No label reaches the program.
 
-    python bench/quality.py themes|languages|summaries|similar [options for conspect]
+    python bench/quality.py themes|languages|stability|summaries|similar [options for conspect]
 """
 
 import csv
 import json
+import random
 import statistics
 import subprocess
 import sys
@@ -23,6 +24,7 @@ THEME_SETS = dict.fromkeys(["banking77", "bbc-news", "nhs-patient-feedback", "ai
     "20newsgroups": 6000,
     "reuters": 3000,
 }
+STABILITY_SETS = ["banking77", "bbc-news", "d2cs-papers"]
 LANGUAGE_SETS = {"sib200-he": None, "sib200-ar": None, "thucnews-zh": 5000}
 # By set: the word budget and the ROUGE measure of its own literature.
 SUMMARY_SETS = {
@@ -40,12 +42,32 @@ def print_table(heading: str, rows: dict[str, list[float]], formats: list[str]) 
         print(f"| {name} | {' | '.join(map(format, values, formats))} |")
 
 
+def find_themes(corpus: corpora.Corpus, *options: str) -> list[str]:
+    folder = corpus.path.with_suffix(".out")
+    subprocess.run([PROGRAM, "run", corpus.path, "-o", folder, "-q", *options], check=True, stdout=subprocess.DEVNULL)
+    return themes_of(folder)
+
+
+def stability(work: Path, options: list[str]) -> None:
+    """The ARI between a plain run and others. Unplaced texts count as in `themes`: each apart."""
+    rows: dict[str, list[float]] = {}
+    for name in STABILITY_SETS:
+        entries = corpora.labelled(name)
+        whole = corpora.write(work / f"{name}.jsonl", entries.copy)
+        plain = [theme or f"unplaced {row}" for row, theme in enumerate(find_themes(whole, *options))]
+        rows[name] = [adjusted_rand(plain, find_themes(whole, "--seed", seed, *options)) for seed in "12"]
+        for seed in (1, 2):
+            kept = sorted(random.Random(seed).sample(range(len(entries)), len(entries) * 9 // 10))
+            part = corpora.write(work / f"{name}-{seed}.jsonl", [entries[row] for row in kept].copy)
+            rows[name].append(adjusted_rand([plain[row] for row in kept], find_themes(part, *options)))
+    print_table("Seed 1 | Seed 2 | A tenth dropped | Another tenth", rows, [".2f"] * 4)
+
+
 def themes(sets: dict[str, Any], work: Path, options: list[str]) -> None:
     rows: dict[str, list[float]] = {}
     for name, first in sets.items():
         corpus = corpora.write(work / f"{name}.jsonl", corpora.labelled(name, first).copy)
-        subprocess.run([PROGRAM, "run", corpus.path, "-o", work / name, "-q", *options], check=True, stdout=subprocess.DEVNULL)
-        found = themes_of(work / name)
+        found = find_themes(corpus, *options)
         rows[name] = [adjusted_rand(corpus.labels(), found), len(set(found) - {""}), 1 - found.count("") / len(found)]
     print_table("ARI | Themes | Placed", rows, [".3f", ".0f", ".1%"])
 
@@ -105,6 +127,9 @@ def main() -> None:
     if kind in ("themes", "languages"):
         with tempfile.TemporaryDirectory() as work:
             themes(THEME_SETS if kind == "themes" else LANGUAGE_SETS, Path(work), options)
+    elif kind == "stability":
+        with tempfile.TemporaryDirectory() as work:
+            stability(Path(work), options)
     elif kind in ("summaries", "similar"):
         {"summaries": summaries, "similar": similar}[kind](options)
     else:

@@ -8,6 +8,7 @@
 #include "d2cs_options.h"
 #include "input_options.h"
 #include "option_kinds.h"
+#include "text/unicode.h"
 #include "vec2summ_options.h"
 
 namespace conspect::cli {
@@ -141,12 +142,34 @@ void add_evaluate(CLI::App& app, Arguments& arguments) {
   add_fidelity_options(command, arguments)->excludes(label, against, references);
 }
 
+/// With commas, each entry may be a phrase; without, each word is an entry.
+void add_ignored(const std::vector<std::string>& lists, std::vector<std::string>& ignored) {
+  for (const std::string& list : lists) {
+    for (const std::string_view entry : list.find(',') != std::string::npos ? split(list, ',') : split_on_space(list))
+      ignored.emplace_back(entry);
+  }
+}
+
+void add_subject_options(CLI::App& run, Arguments& arguments) {
+  Options& options = arguments.options;
+  const auto ignore = [&options](const std::vector<std::string>& lists) { add_ignored(lists, options.ignore); };
+  run.add_option_function<std::vector<std::string>>("--ignore", ignore,
+                                                    "Words to keep out of themes and names, as in \"acme,New York\"")
+      ->type_name("WORDS")
+      ->allow_extra_args(false);
+  run.add_option("--control-for", arguments.input.control, "Keep out of the themes what this column explains")
+      ->type_name("COL")
+      ->allow_extra_args(false);
+  run.add_flag("--keep-brands", options.keep_brands, "Let the names of products, firms and places shape themes");
+}
+
 void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& run =
       add_command(app, arguments, Command::kRun, "run", "Find the themes, summarize them and write a report");
   add_path(run, "-o,--output", arguments.output, "The folder for the results (default: <input name>-conspect)")
       ->type_name("DIR");
   add_number<std::size_t>(run, "--themes", arguments.options.themes, 1, 2000, "Exactly this many (default: found)");
+  add_subject_options(run, arguments);
   add_summary_options(run, arguments);
   add_method_options(run, arguments.options);
 

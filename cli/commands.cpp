@@ -14,6 +14,7 @@
 #include "fidelity.h"
 #include "inspect.h"
 #include "overview.h"
+#include "report/report.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {
@@ -53,12 +54,12 @@ void analyse(const Arguments& arguments, Console& console) {
   if (arguments.format == Format::kJson) {
     fmt::print("{}", to_json(analysis));
   } else if (arguments.format == Format::kJsonLines) {
-    for (const Theme& theme : analysis.themes) fmt::print("{}\n", to_json(theme, *analysis.corpus));
+    for (const Theme* theme : all_levels(analysis)) fmt::print("{}\n", to_json(*theme, *analysis.corpus));
   } else {
     const std::size_t width = terminal_width(STDOUT_FILENO);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    fmt::print("{}\n{} in {:.1f} s. Report: {}\n", render_overview(analysis, width > 0 ? width : kWidthOfNoTerminal),
-               counted(analysis.themes.size(), "theme"), elapsed.count(), printable((folder / "report.html").string()));
+    fmt::print("{}\n{}, in {:.1f} s. Report: {}\n", render_overview(analysis, width > 0 ? width : kWidthOfNoTerminal),
+               describe_levels(analysis), elapsed.count(), printable((folder / "report.html").string()));
   }
 }
 

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cmath>
 #include <csignal>
+#include <utility>
 
 #include "base/environment.h"
 #include "text/unicode.h"
@@ -20,9 +21,9 @@ using namespace std::chrono_literals;
 
 std::atomic<bool> stop_requested = false;
 
-std::string time_left(double elapsed_seconds, double fraction) {
-  if (elapsed_seconds < 1 || fraction < 0.02) return "";  // too early for a fair guess
-  const double left = elapsed_seconds * (1 - fraction) / fraction;
+std::string time_left(double elapsed_seconds, double gained, double fraction) {
+  if (elapsed_seconds < 1 || gained < 0.02) return "";  // too early for a fair guess
+  const double left = elapsed_seconds * (1 - fraction) / gained;
   return left < 90 ? fmt::format("  {:.0f} s left", std::ceil(left)) : fmt::format("  {:.0f} min left", left / 60);
 }
 
@@ -76,17 +77,18 @@ void Console::print_error(std::string_view message) {
 void Console::draw(std::string_view stage, double fraction) {
   const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
-  if (stage != stage_) {
-    stage_ = stage;
-    stage_start_ = now;
-  } else if (now - last_drawn_ < 100ms) {
-    return;
+  if (std::exchange(last_fraction_, fraction) > fraction || fraction == 0) {
+    clock_start_ = now;
+    start_fraction_ = fraction;
   }
+  if (stage == stage_ && now - last_drawn_ < 100ms) return;
+  stage_ = stage;
   constexpr int kCells = 24;
   fraction = std::clamp(fraction, 0.0, 1.0);
   std::string bar;
   for (int cell = 0; cell < kCells; ++cell) bar += cell < fraction * kCells ? "█" : "░";
-  const std::string left = time_left(std::chrono::duration<double>(now - stage_start_).count(), fraction);
+  const std::string left =
+      time_left(std::chrono::duration<double>(now - clock_start_).count(), fraction - start_fraction_, fraction);
   const std::string line = fmt::format("{} {:3.0f}%  {}{}", bar, fraction * 100, printable(stage), left);
   fmt::print(stderr, "\r{}\x1b[K", shorten(line, std::max<std::size_t>(terminal_width(STDERR_FILENO), 2) - 1));
   last_drawn_ = now;

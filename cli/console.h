@@ -36,7 +36,10 @@ class Console {
 
   std::mutex mutex_;
   std::string stage_;
-  Clock::time_point stage_start_;
+  /// Time left is judged from the progress since the bar last went back.
+  Clock::time_point clock_start_ = Clock::now();
+  double start_fraction_ = 0;
+  double last_fraction_ = 0;
   Clock::time_point last_drawn_ = Clock::now();
   bool bar_shown_ = false;
 };

@@ -15,7 +15,6 @@ namespace conspect::cli {
 
 namespace {
 
-constexpr std::size_t kMostThemes = 25;
 constexpr std::size_t kBarCells = 12;
 constexpr std::size_t kWidestName = 34;
 constexpr std::size_t kNarrowestQuote = 16;
@@ -35,10 +34,10 @@ std::string bar(std::size_t size, std::size_t largest) {
   return padded(cells + kEighths[eighths % 8], kBarCells);
 }
 
-/// At most `width` wide, with a star if it is written.
+/// At most `width` wide, with a star if it is written, and a word if the theme is weak.
 std::string marked_name(const Theme& theme, std::size_t width) {
-  return has_written_name(theme) ? shorten(printable(theme.name), width - 1) + "*"
-                                 : shorten(printable(theme.name), width);
+  const std::string marks = std::string(has_written_name(theme) ? "*" : "") + (theme.is_weak ? " (weak)" : "");
+  return shorten(printable(theme.name), width - std::min(width - 1, marks.size())) + marks;
 }
 
 /// At most `width` wide: the words give way before the label and the citation do. Empty if none would be left.
@@ -53,10 +52,10 @@ std::string labelled_lead(Sentence sentence, const Corpus& corpus, std::size_t w
   return fmt::format("{}{} [{}]", label, shorten(printable(sentence.text), width - taken), cited);
 }
 
-std::string notes_on_prose(const Analysis& analysis, std::span<const Theme> shown) {
+std::string notes_on_prose(const Analysis& analysis) {
   if (analysis.method.llm.empty()) return "";
   std::string notes = fmt::format("\n{}\n", printable(written_notice(analysis.method)));
-  if (std::ranges::any_of(shown, has_written_name)) notes += "A name with a * is written too.\n";
+  if (std::ranges::any_of(analysis.themes, has_written_name)) notes += "A name with a * is written too.\n";
   std::map<std::string, std::vector<std::string>> names_by_loss;
   const auto add = [&](const std::string& name, const std::optional<Writing>& writing) {
     if (writing && !writing->lost.empty()) names_by_loss[describe(writing)].push_back(printable(name));
@@ -71,6 +70,41 @@ std::string notes_on_prose(const Analysis& analysis, std::span<const Theme> show
   return notes;
 }
 
+std::string list_sentences(const Summary& summary, const Corpus& corpus) {
+  std::string page;
+  for (const Sentence& sentence : summary) {
+    if (sentence.kind == SentenceKind::written) {
+      page +=
+          fmt::format("  Written: {}  [{}]\n", printable(sentence.text), printable(cited_records(sentence, corpus)));
+      continue;
+    }
+    if (sentence.kind == SentenceKind::reconstructed) {
+      page += fmt::format("  {}: {}  [nearest: {}]\n", kReconstructedLabel, printable(sentence.text),
+                          printable(cited_records(sentence, corpus)));
+      continue;
+    }
+    const std::size_t others = sentence.similar.size() - 1;
+    page += fmt::format("  \"{}\"  [record {}{}]\n", printable(sentence.text),
+                        printable(corpus.ids[sentence.sources[0].field.record]),
+                        others == 0 ? "" : fmt::format(", and {} similar", with_commas(others)));
+  }
+  return page;
+}
+
+/// What stands beside a name, at most `width` wide: an area's themes, or else the first of its summary.
+std::string lead_of(const Theme& theme, const Analysis& analysis, std::size_t width) {
+  if (width < kNarrowestQuote + 2) return "";
+  if (const std::vector<const Theme*> children = children_of(theme, analysis);
+      theme.level == Level::area && children.size() > 1) {
+    std::string names;
+    for (const Theme* child : children) names += (names.empty() ? "" : ", ") + marked_name(*child, SIZE_MAX);
+    return shorten(fmt::format("{} themes: {}", children.size(), names), width);
+  }
+  if (theme.summary.empty()) return "";
+  if (theme.summary[0].kind != SentenceKind::quote) return labelled_lead(theme.summary[0], *analysis.corpus, width);
+  return fmt::format("\"{}\"", shorten(printable(theme.summary[0].text), width - 2));
+}
+
 }  // namespace
 
 std::string render_overview(const Analysis& analysis, std::size_t width) {
@@ -79,35 +113,27 @@ std::string render_overview(const Analysis& analysis, std::size_t width) {
   std::string page = fmt::format("Read {} from {}, column \"{}\"{}\n\n", counted(counts.total, "record"),
                                  printable(corpus.name), shorten(printable(corpus.heading(corpus.text_columns[0])), 80),
                                  counts.set_aside == 0 ? "" : fmt::format(" ({})", describe_set_aside(counts)));
-  const auto shown =
-      std::span(analysis.themes).first(analysis.themes.size() > kMostThemes + 1 ? kMostThemes : analysis.themes.size());
+  if (!analysis.has_clear_themes)
+    page += fmt::format("{}\n\n{}\n", kNoThemesNotice, list_sentences(analysis.summary, corpus));
+  const std::vector<Theme>& shown = analysis.areas.empty() ? analysis.themes : analysis.areas;
   const std::size_t room = std::max(width, kMargin + kNarrowestQuote) - kMargin;
   std::size_t name_width = 0;
   for (const Theme& theme : shown)
-    name_width = std::max(name_width, std::min({display_width(marked_name(theme, SIZE_MAX)), kWidestName, room}));
+    name_width = std::max(
+        name_width, std::min({display_width(marked_name(theme, SIZE_MAX)), std::max(kWidestName, room / 3), room}));
 
-  std::size_t rest = counts.placed;
   for (const Theme& theme : shown) {
     std::string label = marked_name(theme, name_width);
-    if (!theme.summary.empty() && theme.summary[0].kind != SentenceKind::quote) {
-      const std::string lead = labelled_lead(theme.summary[0], corpus, room - std::min(room, name_width + 2));
-      if (!lead.empty()) label = fmt::format("{}  {}", padded(label, name_width), lead);
-    } else if (!theme.summary.empty() && room >= name_width + 4 + kNarrowestQuote) {
-      label = fmt::format("{}  \"{}\"", padded(label, name_width),
-                          shorten(printable(theme.summary[0].text), room - name_width - 4));
-    }
+    const std::string lead = lead_of(theme, analysis, room - std::min(room, name_width + 2));
+    if (!lead.empty()) label = fmt::format("{}  {}", padded(label, name_width), lead);
     page +=
         fmt::format("{:>5}  {}  {}\n", percentage(theme.size, counts.base()), bar(theme.size, shown[0].size), label);
-    rest -= theme.size;
   }
-  const auto add_line = [&](std::size_t records, const std::string& label) {
-    if (records > 0)
-      page += fmt::format("{:>5}  {:{}}  {}\n", percentage(records, counts.base()), "", kBarCells, label);
-  };
-  add_line(rest, fmt::format("{} smaller themes", analysis.themes.size() - shown.size()));
-  add_line(counts.unplaced, "unplaced");
+  if (counts.unplaced > 0)
+    page += fmt::format("{:>5}  {:{}}  unplaced\n", percentage(counts.unplaced, counts.base()), "", kBarCells);
+  if (page.find("(weak)") != std::string::npos) page += fmt::format("\n{}\n", kWeakNotice);
   if (analysis.sampling) page += fmt::format("\n{}\n", kReconstructedNotice);
-  return page + notes_on_prose(analysis, shown);
+  return page + notes_on_prose(analysis);
 }
 
 std::string render_summaries(std::span<const GroupSummary> summaries, const Corpus& corpus) {
@@ -116,22 +142,7 @@ std::string render_summaries(std::span<const GroupSummary> summaries, const Corp
     const std::string title = !corpus.group_column ? corpus.name : group.group.empty() ? "(blank)" : group.group;
     page += fmt::format("{}{}: {}{}\n", page.empty() ? "" : "\n", printable(title), counted(group.records, "text"),
                         group.set_aside == 0 ? "" : fmt::format(", and {} set aside", with_commas(group.set_aside)));
-    for (const Sentence& sentence : group.summary) {
-      if (sentence.kind == SentenceKind::written) {
-        page +=
-            fmt::format("  Written: {}  [{}]\n", printable(sentence.text), printable(cited_records(sentence, corpus)));
-        continue;
-      }
-      if (sentence.kind == SentenceKind::reconstructed) {
-        page += fmt::format("  {}: {}  [nearest: {}]\n", kReconstructedLabel, printable(sentence.text),
-                            printable(cited_records(sentence, corpus)));
-        continue;
-      }
-      const std::size_t others = sentence.similar.size() - 1;
-      page += fmt::format("  \"{}\"  [record {}{}]\n", printable(sentence.text),
-                          printable(corpus.ids[sentence.sources[0].field.record]),
-                          others == 0 ? "" : fmt::format(", and {} similar", with_commas(others)));
-    }
+    page += list_sentences(group.summary, corpus);
     if (const std::string remark = describe(group.writing); !remark.empty()) page += fmt::format("  {}\n", remark);
     if (group.summary.empty() && group.records > 0) page += "  No sentence is short enough; raise --words.\n";
   }

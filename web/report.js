@@ -85,26 +85,51 @@ function recordBrowser(group) {
   return [list, button];
 }
 
-function themeCard(theme, largest) {
+function themeHeading(theme, largest, lead) {
   const bar = element("span", { className: "bar" });
   bar.style.width = `${(100 * theme.size) / largest}%`;
-  const heading = element(
-    "summary",
-    { dir: direction },
-    element("span", { className: "name" }, isolated(theme.name), ...(theme.hasWrittenName ? [" ", writtenLabel("written")] : [])),
-    bar,
-    element("span", { className: "share" }, isolated(theme.share)),
-    element("span", { className: "size" }, number(theme.size)),
+  const name = element("span", { className: "name" }, isolated(theme.name));
+  if (theme.hasWrittenName) name.append(" ", writtenLabel("written"));
+  if (theme.weak) name.append(" ", element("span", { className: "weak", title: data.weakNotice }, "weak"));
+  const share = element("span", { className: "share" }, isolated(theme.share));
+  return element("summary", { dir: direction }, name, bar, share, element("span", { className: "size" }, number(theme.size)), ...lead);
+}
+
+function leadOf(theme) {
+  if (theme.reconstructed) return [reconstructedLead(theme.reconstructed[0])];
+  return theme.quotes.slice(0, 1).map((quote) => element("span", { className: "lead", dir: "auto" }, `“${plain(quote.text)}”`));
+}
+
+// Each with the listed records of its own.
+function subthemesOf(theme) {
+  return data.subthemes.flatMap((part, index) =>
+    part.parent === theme.id ? [{ ...part, records: theme.records.filter((_, at) => theme.subthemeOf[at] === index) }] : [],
   );
+}
+
+function themeCard(theme, largest, kind = "theme") {
   const body = element("div", { className: "body" }, ...summaryBlocks(theme));
-  if (theme.reconstructed) heading.append(reconstructedLead(theme.reconstructed[0]));
-  if (theme.quotes.length > 0) heading.append(element("span", { className: "lead", dir: "auto" }, `“${plain(theme.quotes[0].text)}”`));
   if (theme.keywords) {
     const keywords = theme.keywords.map((keyword) => element("li", {}, isolated(keyword)));
     body.append(selectionList(theme), element("ul", { className: "keywords", dir: direction }, ...keywords));
   }
+  if (theme.stability !== undefined) {
+    const figure = `Stability ${theme.stability}%: how well it is found again when some texts are left out.`;
+    body.append(element("p", { className: "hint" }, theme.weak ? `${figure} ${data.weakNotice}` : figure));
+  }
+  const parts = subthemesOf(theme);
+  if (parts.length > 0) body.append(element("h3", {}, "Subthemes"), ...parts.map((part) => themeCard(part, theme.size, "subtheme")));
   body.append(...recordBrowser(theme));
-  return element("details", { className: `theme ${theme.id === "unplaced" ? "unplaced" : ""}`, id: theme.id }, heading, body);
+  const className = `card ${kind} ${theme.id === "unplaced" ? "unplaced" : ""}`;
+  return element("details", { className, id: theme.id }, themeHeading(theme, largest, leadOf(theme)), body);
+}
+
+function areaCard(area, largest) {
+  const themes = data.themes.filter((theme) => theme.parent === area.id);
+  if (themes.length === 1) return themeCard(themes[0], largest);
+  const lead = element("span", { className: "lead" }, ...themes.flatMap((theme, at) => [at > 0 ? " · " : "", isolated(theme.name)]));
+  const body = element("div", { className: "body" }, ...themes.map((theme) => themeCard(theme, area.size)));
+  return element("details", { className: "card area", id: area.id }, themeHeading(area, largest, [lead]), body);
 }
 
 function drawHeader() {
@@ -126,12 +151,13 @@ function drawHeader() {
 }
 
 function drawThemes() {
-  const groups = [...data.themes];
-  if (data.unplaced.size > 0) groups.push({ ...data.unplaced, id: "unplaced", name: "Unplaced", quotes: [] });
-  const largest = Math.max(...groups.map((group) => group.size));
+  const [top, card] = data.areas.length > 0 ? [data.areas, areaCard] : [data.themes, themeCard];
+  const largest = Math.max(data.unplaced.size, ...top.map((group) => group.size));
   const setAside = data.setAside > 0 ? ` (${data.setAsideReasons})` : "";
-  byId("base").textContent = `Shares of ${counted(data.total - data.setAside, "text")}${setAside}. Open a theme for its summary.`;
-  byId("themes").append(...groups.map((group) => themeCard(group, largest)));
+  const advice = data.areas.length > 0 ? "Related themes are gathered: open one for more." : "Open a theme for its summary.";
+  byId("base").textContent = `Shares of ${counted(data.total - data.setAside, "text")}${setAside}. ${data.verdict || advice}`;
+  byId("themes").append(...top.map((group) => card(group, largest)));
+  if (data.unplaced.size > 0) byId("themes").append(themeCard({ ...data.unplaced, id: "unplaced", name: "Unplaced", quotes: [] }, largest));
 }
 
 function drawMethod() {
@@ -141,6 +167,7 @@ function drawMethod() {
     `Made by Conspect. Texts were grouped by meaning, using ${means}. Each text counts in one theme; ` +
     "unplaced texts fit none. Names are phrases from the texts" +
     `${data.notice ? " unless marked as written" : ""}, and “similar” counts other texts that say much the same. ${plain(data.notice ?? "")}`;
+  if (data.ignored.length > 0) byId("method").append(" These words shaped no theme: ", isolated(data.ignored.join(", ")), ".");
 }
 
 drawHeader();
@@ -152,5 +179,5 @@ byId("source").addEventListener("click", (event) => {
   if (event.target === byId("source")) byId("source").close();
 });
 window.addEventListener("beforeprint", () => {
-  for (const card of document.querySelectorAll(".theme")) card.open = true;
+  for (const card of document.querySelectorAll(".theme, .area")) card.open = true;
 });

@@ -86,7 +86,7 @@ struct Writing {
 enum class Level { area, theme, subtheme };
 
 struct Theme {
-  /// Such as "t7".
+  /// Such as "t7"; an area's begins with "a", and a subtheme's with "s".
   std::string id;
   Level level = Level::theme;
   /// The id of the theme one level up, or empty.
@@ -99,6 +99,10 @@ struct Theme {
   std::optional<Rankings> rankings;
   std::optional<Writing> writing;
   std::optional<Sampling> sampling;
+  /// How well it recurs when some texts are left out, from 0 to 1. An area has the mean of its themes'.
+  std::optional<float> stability;
+  /// Whether another sample of texts might well not show it.
+  bool is_weak = false;
 
   bool operator==(const Theme&) const = default;
 };
@@ -112,6 +116,8 @@ struct Placement {
   std::uint32_t theme = 0;
   /// If placed: how typical of the theme the text is, from 0 to 1.
   float fit = 0;
+  /// If its theme has subthemes: an index into `Analysis::subthemes`.
+  std::optional<std::uint32_t> subtheme;
 
   bool operator==(const Placement&) const = default;
 };
@@ -128,6 +134,8 @@ struct Method {
   std::uint64_t seed = 0;
   /// The language model that was asked for prose, or empty.
   std::string llm;
+  /// The words and phrases that shaped no theme.
+  std::vector<std::string> ignored;
 
   bool operator==(const Method&) const = default;
 };
@@ -137,8 +145,14 @@ struct Analysis {
   std::shared_ptr<const Corpus> corpus;
   Method method;
   Summary summary;
-  /// The largest first.
+  /// Of the level `theme`, the largest first.
   std::vector<Theme> themes;
+  /// The level above, the largest first: none if the themes are few, and else each theme is in one.
+  std::vector<Theme> areas;
+  /// The level below, in the order of their themes. Those of one theme divide all its records.
+  std::vector<Theme> subthemes;
+  /// False if the texts are no more related than any sentences would be.
+  bool has_clear_themes = true;
   /// One for each record.
   std::vector<Placement> placements;
   /// Of `summary`.
@@ -162,6 +176,11 @@ struct Counts {
 };
 
 Counts count_records(const Analysis& analysis);
+
+/// The themes, the areas and then the subthemes.
+std::vector<const Theme*> all_levels(const Analysis& analysis);
+/// The themes of an area, or the subthemes of a theme; the largest first.
+std::vector<const Theme*> children_of(const Theme& parent, const Analysis& analysis);
 
 /// The words that the outputs use.
 std::string_view name_of(Status status);

@@ -42,6 +42,8 @@ struct InputOptions {
   std::vector<std::string> compare;
   /// The column that records are grouped by. It is never chosen as the text.
   std::string group;
+  /// Columns that should not shape the themes, such as the product that a review is of.
+  std::vector<std::string> control;
   /// A workbook's sheet. By default the one with the most free text.
   std::string sheet;
   /// Of text files, by any name that ICU knows. By default it is detected.
@@ -74,6 +76,7 @@ struct Corpus {
   std::optional<std::size_t> date_column;
   std::vector<std::size_t> compare_columns;
   std::optional<std::size_t> group_column;
+  std::vector<std::size_t> control_columns;
   /// Per record: its cell in the id column, else its number from 1.
   std::vector<std::string> ids;
   /// Per record: a hash of its id cell, else of its cells and how often they came before. Row order changes no key.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "conspect/d2cs.h"
 #include "conspect/llm.h"
@@ -73,6 +74,10 @@ struct Options {
   D2csOptions d2cs;
   /// Exactly this many themes; 0 finds the number.
   std::size_t themes = 0;
+  /// Words and phrases that should shape no theme and no name.
+  std::vector<std::string> ignore;
+  /// Lets names such as a hotel's or a product's shape themes, even where they go with no subject.
+  bool keep_brands = false;
   /// 0 takes all the cores that the process may use. No result depends on it.
   std::size_t threads = 0;
   std::uint64_t seed = 0;

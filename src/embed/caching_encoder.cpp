@@ -32,4 +32,12 @@ Matrix CachingEncoder::encode(std::span<const std::string_view> texts, Task& tas
   return vectors;
 }
 
+Encoders with_cache(Encoders encoders) {
+  if (!encoders.precise->knows_meanings()) return encoders;
+  const bool has_student = encoders.has_student();
+  encoders.precise = std::make_shared<CachingEncoder>(encoders.precise);
+  if (!has_student) encoders.quick = encoders.precise;
+  return encoders;
+}
+
 }  // namespace conspect

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "embed/encoder.h"
+#include "embed/encoders.h"
 
 namespace conspect {
 
@@ -27,5 +27,8 @@ class CachingEncoder final : public Encoder {
   /// By the text's hash.
   mutable std::unordered_map<std::uint64_t, std::vector<float>> known_;
 };
+
+/// The same encoders, but that a slow one reads a sentence once, however many stages ask for it.
+Encoders with_cache(Encoders encoders);
 
 }  // namespace conspect

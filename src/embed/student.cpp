@@ -14,11 +14,9 @@ namespace conspect {
 
 namespace {
 
-// Up to this many tokens, the teacher reads everything.
-constexpr std::size_t kTokenBudget = 450'000;
-// What it reads to teach: passages, and single tokens.
+// What the teacher reads to teach: passages, and single tokens.
 constexpr std::size_t kPassageBudget = 380'000;
-constexpr std::size_t kMostPassages = 10'000;
+constexpr std::size_t kMostPassages = 6000;
 constexpr std::size_t kPassageTokens = 88;
 constexpr std::size_t kLoneTokens = 14'000;
 // The texts that give the vocabulary and the passages.
@@ -110,7 +108,7 @@ bool needs_student(const TransformerEncoder& teacher, std::span<const std::strin
     bytes += static_cast<double>(start.size());
   }
   return total_bytes(texts) * tokens / bytes + 2.0 * static_cast<double>(texts.size()) >
-         static_cast<double>(kTokenBudget);
+         static_cast<double>(kStudentTokens);
 }
 
 Student::Student(std::shared_ptr<const TransformerEncoder> teacher, std::span<const std::string_view> texts,

@@ -7,6 +7,9 @@
 
 namespace conspect {
 
+/// Up to this many tokens, the transformer reads everything.
+inline constexpr std::size_t kStudentTokens = 450'000;
+
 /// Whether these texts, in random order, have more tokens than the transformer reads in the time a student takes.
 bool needs_student(const TransformerEncoder& teacher, std::span<const std::string_view> texts);
 

@@ -94,9 +94,21 @@ std::size_t column_meant(const Corpus& corpus, std::string_view name, std::strin
   }
 }
 
+/// Each once.
+std::vector<std::size_t> columns_meant(const Corpus& corpus, std::span<const std::string> names,
+                                       std::string_view option) {
+  std::vector<std::size_t> columns;
+  for (const std::string& name : names) {
+    const std::size_t column = column_meant(corpus, name, option);
+    if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+  }
+  return columns;
+}
+
 bool has_other_part(const Corpus& corpus, std::size_t column) {
   return column == corpus.id_column || column == corpus.date_column || column == corpus.group_column ||
-         std::ranges::count(corpus.compare_columns, column) > 0;
+         std::ranges::count(corpus.compare_columns, column) > 0 ||
+         std::ranges::count(corpus.control_columns, column) > 0;
 }
 
 std::size_t likeliest_column(const Corpus& corpus, const std::vector<double>& scores) {
@@ -157,10 +169,8 @@ Inspection read_and_settle(const InputOptions& options, const Monitor& monitor) 
   const Table& table = corpus.table;
   if (!options.group.empty()) corpus.group_column = column_meant(corpus, options.group, "--group-by");
   if (!options.date.empty()) corpus.date_column = column_meant(corpus, options.date, "--date");
-  for (const std::string& name : options.compare) {
-    const std::size_t column = column_meant(corpus, name, "--compare");
-    if (std::ranges::count(corpus.compare_columns, column) == 0) corpus.compare_columns.push_back(column);
-  }
+  corpus.compare_columns = columns_meant(corpus, options.compare, "--compare");
+  corpus.control_columns = columns_meant(corpus, options.control, "--control-for");
   identify_records(corpus, options.id, monitor);
   choose_text_column(options, monitor, result);
   require_texts_in_each(result, columns);

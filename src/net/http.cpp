@@ -8,9 +8,9 @@
 #include <exception>
 #include <memory>
 
+#include "base/ascii.h"
 #include "base/environment.h"
 #include "base/task.h"
-#include "text/unicode.h"
 
 namespace conspect {
 
@@ -87,7 +87,7 @@ class Transfer {
     HttpResponse response{.status = status(), .retry_after = std::chrono::seconds(std::max<curl_off_t>(wait, 0))};
     for (curl_header* header = nullptr;
          (header = curl_easy_nextheader(easy_.get(), CURLH_HEADER, -1, header)) != nullptr;) {
-      response.headers[fold(header->name)] = header->value;
+      response.headers[ascii_lower(header->name)] = header->value;
     }
     return response;
   }
@@ -161,7 +161,7 @@ std::string origin_of(const std::string& url) {
     char* value = nullptr;
     curl_url_get(parsed.get(), which, &value, CURLU_DEFAULT_PORT);
     const std::unique_ptr<char, decltype(&curl_free)> owner(value, curl_free);
-    return fold(value != nullptr ? value : "");
+    return ascii_lower(value != nullptr ? value : "");
   };
   return fmt::format("{}://{}:{}", part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT));
 }

@@ -9,11 +9,11 @@
 #include <chrono>
 #include <thread>
 
+#include "base/ascii.h"
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/task.h"
 #include "net/checksum.h"
-#include "text/unicode.h"
 
 namespace conspect {
 
@@ -28,7 +28,7 @@ constexpr std::uint64_t kNoteworthyBytes = 20'000'000;
 
 std::string read_trimmed(const fs::path& path) {
   std::error_code unreadable;
-  return fs::is_regular_file(path, unreadable) ? std::string(trim(MappedFile(path).bytes())) : "";
+  return fs::is_regular_file(path, unreadable) ? std::string(ascii_trim(MappedFile(path).bytes())) : "";
 }
 
 fs::path expand_home(const std::string& path) {
@@ -77,11 +77,11 @@ std::string checksum_of(const HttpResponse& response) {
 HubSettings HubSettings::from_environment() {
   const fs::path home = expand_home(
       environment({"HF_HOME"}).value_or(environment({"XDG_CACHE_HOME"}).value_or("~/.cache") + "/huggingface"));
-  const std::string offline = fold(environment({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}).value_or(""));
+  const std::string offline = ascii_lower(environment({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}).value_or(""));
   const std::optional<std::string> token = environment({"HF_TOKEN"});
   HubSettings settings{
       .endpoint = environment({"HF_ENDPOINT"}).value_or("https://huggingface.co"),
-      .token = token ? std::string(trim(*token)) : read_trimmed(home / "token"),
+      .token = token ? std::string(ascii_trim(*token)) : read_trimmed(home / "token"),
       .cache = expand_home(environment({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}).value_or(home / "hub")),
       .offline = offline == "1" || offline == "true" || offline == "yes" || offline == "on"};
   while (settings.endpoint.ends_with('/')) settings.endpoint.pop_back();

@@ -14,7 +14,6 @@
 #include "d2cs/examiner.h"
 #include "d2cs/polish.h"
 #include "d2cs/settings.h"
-#include "embed/caching_encoder.h"
 #include "judge/embedded_judge.h"
 #include "judge/llm_judge.h"
 #include "metrics/labels.h"
@@ -102,12 +101,6 @@ void D2csRun::expect_calls() {
   const std::size_t guess = std::clamp<std::size_t>(std::lround(std::sqrt(texts_.ordinary()) / 2), 1, 40);
   chat_->expect("d2cs",
                 estimate_calls(texts_, options_.themes > 0 ? options_.themes : guess, model_judges(), options_.d2cs));
-}
-
-Encoders D2csRun::with_cache(Encoders encoders) {
-  if (!encoders.has_student() && encoders.precise->knows_meanings())
-    encoders.precise = encoders.quick = std::make_shared<CachingEncoder>(encoders.precise);
-  return encoders;
 }
 
 std::unique_ptr<Judge> D2csRun::make_judge(const Material& material) const {

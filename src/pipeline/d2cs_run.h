@@ -17,8 +17,6 @@ class D2csRun {
   /// Checks the options and reads the prior edges, before any long work. `chat` may be null. All must outlive this.
   D2csRun(const Texts& texts, const Options& options, Chat* chat, const Monitor& monitor);
 
-  /// The same encoders, but that a slow one reads each sentence once for all rounds.
-  static Encoders with_cache(Encoders encoders);
   /// `encoded` has the ordinary texts' vectors from the encoders. The user's own, if `given`, are bags of one.
   Grouping group(const Summarizer& summarizer, const Encoders& encoders, const VectorFile& encoded,
                  const VectorFile* given);

@@ -6,6 +6,7 @@
 #include "base/indices.h"
 #include "themes/fit.h"
 #include "themes/niches.h"
+#include "themes/verdict.h"
 
 namespace conspect {
 
@@ -68,15 +69,19 @@ void collect_groups(const Texts& texts, const Options& options, Grouping& groupi
     grouping.groups.back().push_back(texts.member(text));
 }
 
-Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoder* second_opinion, const Options& options,
-                     const Monitor& monitor) {
+Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoders* encoders, const Controls& controls,
+                     const Options& options, const Monitor& monitor) {
   const std::size_t wanted = ordinary_themes_wanted(texts, options);
-  Grouping grouping{.model = fit_themes(vectors, {.groups = wanted, .seed = options.seed}, monitor)};
+  Grouping grouping{.model = fit_themes(vectors, {.groups = wanted, .seed = options.seed}, monitor, controls),
+                    .has_clear_themes = are_related(vectors, encoders, monitor)};
+  grouping.is_forced = !grouping.has_clear_themes && wanted > 0;
+  if (!grouping.has_clear_themes && wanted == 0) std::ranges::fill(grouping.model.thresholds, kUnreachableCosine);
   grouping.places = place_all(grouping.model, vectors, monitor);
   if (options.themes == 0 && add_niches(grouping.model, texts, vectors, grouping.places, options.seed, monitor)) {
     grouping.places = place_all(grouping.model, vectors, monitor);
   }
-  if (second_opinion != nullptr) take_second_look(texts, *second_opinion, vectors, grouping, monitor);
+  if (encoders != nullptr && encoders->has_student())
+    take_second_look(texts, *encoders->precise, vectors, grouping, monitor);
   if (wanted > 0 && reach_count(grouping.model, vectors, grouping.places, wanted)) {
     grouping.places = place_all(grouping.model, vectors, monitor);
   }

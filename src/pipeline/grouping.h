@@ -6,6 +6,7 @@
 #include "conspect/options.h"
 #include "embed/encoders.h"
 #include "text/texts.h"
+#include "themes/controls.h"
 #include "themes/model.h"
 
 namespace conspect {
@@ -18,6 +19,9 @@ struct Grouping {
   /// The model's themes that have members, and then any texts that say "nothing".
   std::vector<std::vector<Member>> groups;
   bool ends_with_nothing = false;
+  bool has_clear_themes = true;
+  /// Whether groups were drawn among unrelated texts, only because so many were asked for.
+  bool is_forced = false;
   /// By the model's theme.
   std::vector<std::optional<std::uint32_t>> group_of;
 };
@@ -28,9 +32,10 @@ std::size_t ordinary_themes_wanted(const Texts& texts, const Options& options);
 /// Fills in the groups of a grouping that has its model and places.
 void collect_groups(const Texts& texts, const Options& options, Grouping& grouping);
 
-/// Fits a model to the ordinary texts' vectors and places them all. Given a `second_opinion`, the vectors of the
-/// most doubtful texts are first replaced by its own.
-Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoder* second_opinion, const Options& options,
-                     const Monitor& monitor);
+/// Fits a model to the ordinary texts' vectors and places them all. Unless they are the user's own, they come from
+/// `encoders`; if that has a student, the most doubtful are replaced by the precise encoder's. Texts that are unrelated
+/// get no themes, unless a number was asked for.
+Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoders* encoders, const Controls& controls,
+                     const Options& options, const Monitor& monitor);
 
 }  // namespace conspect

@@ -1,27 +1,26 @@
 #include "conspect/run.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "base/indices.h"
 #include "base/parallel.h"
+#include "embed/caching_encoder.h"
+#include "embed/ignoring_encoder.h"
 #include "pipeline/d2cs_run.h"
+#include "pipeline/description.h"
 #include "pipeline/embedding.h"
 #include "pipeline/grouping.h"
+#include "pipeline/ignoring.h"
+#include "pipeline/nesting.h"
 #include "pipeline/output_folder.h"
+#include "pipeline/pace.h"
 #include "pipeline/servers.h"
 #include "pipeline/summarizers.h"
 #include "pipeline/writing.h"
 #include "summary/background.h"
-#include "summary/summaries.h"
-#include "themes/names.h"
 
 namespace conspect {
 
 namespace {
-
-constexpr std::string_view kNothingName = "Nothing to report";
 
 Status status_of(Answer answer) {
   switch (answer) {
@@ -56,48 +55,6 @@ std::vector<Placement> place_records(const Texts& texts, const Grouping& groupin
   return placements;
 }
 
-/// Names and summarizes the groups, and makes them the analysis's themes. Returns each group's place among those.
-std::vector<std::uint32_t> describe(const Material& material, const Grouping& grouping, const Summarizer& summarizer,
-                                    const SummaryOptions& options, std::optional<D2csRun>& d2cs, Analysis& analysis) {
-  const auto named = std::span(grouping.groups).first(grouping.groups.size() - (grouping.ends_with_nothing ? 1 : 0));
-  std::vector<Label> labels =
-      name_groups(material.texts, named, material.encoders, *material.vectors, kNothingName, material.monitor);
-  if (grouping.ends_with_nothing) labels.push_back({std::string(kNothingName)});
-  std::vector<Digest> digests =
-      summarizer.summarize(material, grouping.groups, options.words > 0 ? options.words : kThemeSummaryWords);
-  if (d2cs) d2cs->polish(material, summarizer, grouping, digests);
-  if (grouping.ends_with_nothing && !digests.back().summary.empty()) {
-    // They all say the same, in whatever words.
-    Summary& summary = digests.back().summary;
-    summary.resize(1);
-    summary[0].similar = {summary[0].sources[0].field.record};
-    for (const Member& member : grouping.groups.back()) {
-      if (member.record != summary[0].similar[0]) summary[0].similar.push_back(member.record);
-    }
-  }
-
-  std::vector<std::size_t> sizes(digests.size());
-  std::ranges::transform(digests, sizes.begin(), &Digest::size);
-  std::vector<std::uint32_t> places(digests.size());
-  std::vector<Digest> ranked;
-  for (const std::uint32_t group : best_first(sizes)) {
-    places[group] = ranked.size();
-    analysis.themes.push_back({.id = fmt::format("t{}", ranked.size() + 1),
-                               .name = std::move(labels[group].name),
-                               .keywords = std::move(labels[group].keywords),
-                               .size = sizes[group],
-                               .summary = digests[group].summary,
-                               .rankings = digests[group].rankings,
-                               .sampling = digests[group].sampling});
-    ranked.push_back(std::move(digests[group]));
-  }
-  Digest whole = summarizer.summarize_whole(material, grouping.groups, ranked,
-                                            options.words > 0 ? options.words : kWholeSummaryWords);
-  analysis.summary = std::move(whole.summary);
-  analysis.sampling = std::move(whole.sampling);
-  return places;
-}
-
 Fitted gather_fitted(const Texts& texts, const Grouping& grouping, const VectorFile& vectors,
                      std::span<const std::uint32_t> themes) {
   Fitted fitted{.model = grouping.model, .vectors = vectors};
@@ -111,12 +68,14 @@ Fitted gather_fitted(const Texts& texts, const Grouping& grouping, const VectorF
 
 }  // namespace
 
-Analysis run(Corpus corpus, const Options& options, const std::filesystem::path& folder, const Monitor& monitor) {
+Analysis run(Corpus corpus, const Options& options, const std::filesystem::path& folder, const Monitor& watcher) {
   const ThreadLimit limit(options.threads);
   check_output_folder(folder);
-  const std::unique_ptr<Summarizer> summarizer = make_summarizer(options, monitor);
+  const std::unique_ptr<Summarizer> summarizer = make_summarizer(options, watcher);
   Analysis analysis{.corpus = std::make_shared<const Corpus>(std::move(corpus))};
-  const Texts texts(*analysis.corpus, analysis.corpus->text_columns.front(), monitor);
+  Texts texts(*analysis.corpus, analysis.corpus->text_columns.front(), watcher);
+  const Monitor monitor = with_overall_progress(watcher, texts, options);
+  choose_ignored_words(texts, options, monitor);
   Servers servers(texts, options, folder, monitor);
   if (servers.chat) expect_prose(*servers.chat, texts, options);
   std::optional<D2csRun> d2cs;
@@ -124,27 +83,36 @@ Analysis run(Corpus corpus, const Options& options, const std::filesystem::path&
     d2cs.emplace(texts, options, servers.chat ? &*servers.chat : nullptr, monitor);
   std::optional<VectorFile> given;
   if (!options.embedding.vectors.empty()) given.emplace(read_user_vectors(options.embedding.vectors, texts, monitor));
-  Encoders encoders = open_encoders(texts, options, monitor, servers.replies.cache());
-  if (d2cs) encoders = D2csRun::with_cache(encoders);
-  VectorFile encoded = encode_to_file(*encoders.quick, texts.all().first(texts.ordinary()), monitor);
+  const Encoders encoders = with_cache(open_encoders(texts, options, monitor, servers.replies.cache()));
+  const Encoders grouping_encoders = without_ignored_words(encoders, texts);
+  VectorFile encoded = encode_to_file(*grouping_encoders.quick, texts.all().first(texts.ordinary()), monitor);
   VectorFile& vectors = given ? *given : encoded;
 
+  const Controls controls(texts, vectors);
   Grouping grouping =
-      d2cs ? d2cs->group(*summarizer, encoders, encoded, given ? &*given : nullptr)
-           : group_texts(texts, vectors, encoders.has_student() ? encoders.precise.get() : nullptr, options, monitor);
+      d2cs ? d2cs->group(*summarizer, grouping_encoders, encoded, given ? &*given : nullptr)
+           : group_texts(texts, vectors, given ? nullptr : &grouping_encoders, controls, options, monitor);
   grouping.model.encoder = given ? EncoderIdentity{"vectors", ""} : encoders.precise->identity();
-  analysis.method = {
-      grouping.model.encoder.name, grouping.model.encoder.revision, {}, encoders.has_student(), options.seed};
+  analysis.method = {.model = grouping.model.encoder.name,
+                     .model_revision = grouping.model.encoder.revision,
+                     .used_student = encoders.has_student(),
+                     .seed = options.seed,
+                     .ignored = texts.ignored().listed()};
   for (const Language& language : texts.languages().all()) analysis.method.languages.push_back(language.code());
 
   const Background background(texts, encoded, monitor);
   const Material material{texts, encoders, &encoded, &background, monitor};
-  const std::vector<std::uint32_t> themes = describe(material, grouping, *summarizer, options.summary, d2cs, analysis);
-  analysis.placements = place_records(texts, grouping, themes);
+  const Description described =
+      describe_groups(material, grouping, *summarizer, options.summary, d2cs ? &*d2cs : nullptr, analysis);
+  analysis.placements = place_records(texts, grouping, described.theme_of);
+  const ThemeTexts themes{material, vectors, described.members, described.digests};
+  add_areas(themes, options.summary, analysis);
+  Fitted fitted = gather_fitted(texts, grouping, vectors, described.theme_of);
+  fitted.subtheme_rules = add_subthemes(themes, controls, options, analysis);
   if (servers.chat) write_analysis(*servers.chat, material, options, analysis);
-  if (d2cs) d2cs->conclude(material, grouping, themes, analysis);
+  if (d2cs) d2cs->conclude(material, grouping, described.theme_of, analysis);
   if (servers.chat) servers.chat->note_usage();
-  write_outputs(folder, analysis, gather_fitted(texts, grouping, vectors, themes), servers.replies, monitor);
+  write_outputs(folder, analysis, fitted, servers.replies, monitor);
   return analysis;
 }
 

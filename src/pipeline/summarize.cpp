@@ -59,7 +59,7 @@ Digest reconstruct_all(const Material& material, const Summarizer& vec2summ, boo
   const Texts& texts = material.texts;
   if (!with_themes) return vec2summ.summarize_whole(material, {}, {}, kWholeSummaryWords);
   VectorFile vectors = encode_to_file(*material.encoders.quick, texts.all().first(texts.ordinary()), material.monitor);
-  const Grouping grouping = group_texts(texts, vectors, nullptr, options, material.monitor);
+  const Grouping grouping = group_texts(texts, vectors, nullptr, {}, options, material.monitor);
   return vec2summ.summarize_whole({texts, material.encoders, &vectors, nullptr, material.monitor}, grouping.groups, {},
                                   kWholeSummaryWords);
 }

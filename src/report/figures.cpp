@@ -13,6 +13,11 @@ std::string percentage(std::size_t part, std::size_t whole) {
   return fmt::format("{:.{}f}%", share, share < 9.95 ? 1 : 0);
 }
 
+std::string describe_levels(const Analysis& analysis) {
+  return counted(analysis.themes.size(), "theme") +
+         (analysis.areas.empty() ? "" : " in " + counted(analysis.areas.size(), "area"));
+}
+
 std::string describe_set_aside(const Counts& counts) {
   std::string reasons;
   for (const auto& [status, records] : counts.reasons) {

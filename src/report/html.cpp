@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -54,11 +55,12 @@ class PageData {
     Json themes = Json::array();
     for (std::size_t index = 0; index < analysis_.themes.size(); ++index) {
       const Theme& theme = analysis_.themes[index];
-      Json& entry = themes.emplace_back(group(std::move(members[index]), counts));
-      entry.update({{"id", theme.id}, {"name", theme.name}, {"keywords", theme.keywords}});
-      if (has_written_name(theme)) entry["hasWrittenName"] = true;
-      add_summary(entry, theme.summary, theme.writing);
+      themes.emplace_back(describe_theme(theme, counts)).update(group(std::move(members[index]), counts));
     }
+    Json areas = Json::array();
+    for (const Theme& area : analysis_.areas) areas.push_back(describe_theme(area, counts));
+    Json subthemes = Json::array();
+    for (const Theme& subtheme : analysis_.subthemes) subthemes.push_back(describe_theme(subtheme, counts));
     Json columns = Json::array();
     for (const std::size_t column : shown_columns_) columns.push_back(corpus_.table.columns()[column]);
     Json page{{"name", corpus_.name},
@@ -72,6 +74,11 @@ class PageData {
               {"language", analysis_.method.languages.at(0)},
               {"columns", columns},
               {"themes", std::move(themes)},
+              {"areas", std::move(areas)},
+              {"subthemes", std::move(subthemes)},
+              {"verdict", analysis_.has_clear_themes ? "" : kNoThemesNotice},
+              {"weakNotice", kWeakNotice},
+              {"ignored", analysis_.method.ignored},
               {"unplaced", group(std::move(members.back()), counts)}};
     if (!analysis_.method.llm.empty()) page["notice"] = written_notice(analysis_.method);
     add_summary(page, analysis_.summary, analysis_.writing);
@@ -85,6 +92,17 @@ class PageData {
 
  private:
   std::string_view text_of(std::uint32_t record) const { return corpus_.table.cell(record, corpus_.text_columns[0]); }
+
+  Json describe_theme(const Theme& theme, const Counts& counts) {
+    Json entry{{"id", theme.id},       {"parent", theme.parent},
+               {"name", theme.name},   {"keywords", theme.keywords},
+               {"size", theme.size},   {"share", percentage(theme.size, counts.base())},
+               {"weak", theme.is_weak}};
+    if (theme.stability) entry["stability"] = std::lround(100 * *theme.stability);
+    if (has_written_name(theme)) entry["hasWrittenName"] = true;
+    add_summary(entry, theme.summary, theme.writing);
+    return entry;
+  }
 
   std::size_t list(std::uint32_t record) {
     const auto [place, is_new] = places_.emplace(record, records_.size());
@@ -112,8 +130,15 @@ class PageData {
     std::ranges::stable_sort(records, std::greater(),
                              [&](std::uint32_t record) { return analysis_.placements[record].fit; });
     Json listed = Json::array();
-    for (const std::uint32_t record : records) listed.push_back(list(record));
-    return {{"size", size}, {"share", percentage(size, counts.base())}, {"records", std::move(listed)}};
+    Json parts = Json::array();
+    for (const std::uint32_t record : records) {
+      listed.push_back(list(record));
+      if (const auto subtheme = analysis_.placements[record].subtheme) parts.push_back(*subtheme);
+    }
+    return {{"size", size},
+            {"share", percentage(size, counts.base())},
+            {"records", std::move(listed)},
+            {"subthemeOf", std::move(parts)}};
   }
 
   Json quotes(const Summary& summary) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "analysis/sampling_json.h"
@@ -71,6 +72,8 @@ Json describe(const Theme& theme, const Corpus& corpus) {
             {"name", theme.name},
             {"keywords", theme.keywords},
             {"size", theme.size},
+            {"stability", theme.stability ? Json(std::round(100.0 * *theme.stability) / 100) : Json()},
+            {"weak", theme.is_weak},
             {"summary", sentences(theme.summary, corpus)}};
   if (theme.writing) json["name_kind"] = has_written_name(theme) ? "written" : "phrase";
   add_prose(json, theme.writing, corpus);
@@ -101,7 +104,7 @@ std::string to_json(const Analysis& analysis) {
   Json reasons = Json::object();
   for (const auto& [status, records] : counts.reasons) reasons[std::string(name_of(status))] = records;
   Json themes = Json::array();
-  for (const Theme& theme : analysis.themes) themes.push_back(describe(theme, corpus));
+  for (const Theme* theme : all_levels(analysis)) themes.push_back(describe(*theme, corpus));
   const Method& method = analysis.method;
   Json result{{"format", 1},
               {"documents",
@@ -116,7 +119,9 @@ std::string to_json(const Analysis& analysis) {
                 {"model_revision", method.model_revision},
                 {"student", method.used_student},
                 {"languages", method.languages},
+                {"ignored", method.ignored},
                 {"seed", method.seed}}},
+              {"verdict", analysis.has_clear_themes ? "themes" : "no clear themes"},
               {"summary", sentences(analysis.summary, corpus)},
               {"themes", std::move(themes)}};
   if (!method.llm.empty()) result["method"]["llm"] = method.llm;

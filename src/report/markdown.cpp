@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <span>
+
 #include "report/reconstructed.h"
 #include "report/report.h"
 #include "report/writing.h"
@@ -56,7 +59,27 @@ std::string render_summary(const Summary& summary, const std::optional<Writing>&
 }
 
 std::string marked_name(const Theme& theme) {
-  return escape(theme.name) + (has_written_name(theme) ? " (written name)" : "");
+  return escape(theme.name) + (has_written_name(theme) ? " (written name)" : "") + (theme.is_weak ? " (weak)" : "");
+}
+
+std::string table_row(const std::string& label, std::size_t records, const Counts& counts) {
+  return fmt::format("| {} | {} | {} |\n", label, with_commas(records), escape(percentage(records, counts.base())));
+}
+
+std::string table_of(std::string_view title, std::span<const Theme* const> themes, const Counts& counts) {
+  std::string table = fmt::format("| {} | Records | Share |\n|---|---:|---:|\n", title);
+  for (const Theme* theme : themes) table += table_row(marked_name(*theme), theme->size, counts);
+  return table;
+}
+
+std::string render_theme(const Theme& theme, const Analysis& analysis, const Counts& counts) {
+  std::string page = fmt::format("\n### {}\n\n{}, {}.", marked_name(theme), counted(theme.size, "record"),
+                                 escape(percentage(theme.size, counts.base())));
+  for (const std::string& keyword : theme.keywords)
+    page += (&keyword == theme.keywords.data() ? " Keywords: " : ", ") + escape(keyword);
+  page += "\n\n" + render_summary(theme.summary, theme.writing, *analysis.corpus);
+  const std::vector<const Theme*> parts = children_of(theme, analysis);
+  return parts.empty() ? page : page + "\n" + table_of("Subtheme", parts, counts);
 }
 
 }  // namespace
@@ -65,26 +88,26 @@ std::string render_markdown(const Analysis& analysis) {
   const Corpus& corpus = *analysis.corpus;
   const Counts counts = count_records(analysis);
   std::string page = fmt::format("# Themes: {}\n\n", escape(corpus.heading(corpus.text_columns[0])));
-  page +=
-      fmt::format("Of {}, {} placed in {}, {} unplaced and {}. Shares are of the {} not set aside.\n\n",
-                  counted(counts.total, "record"), with_commas(counts.placed), counted(analysis.themes.size(), "theme"),
-                  with_commas(counts.unplaced), describe_set_aside(counts), with_commas(counts.base()));
+  page += fmt::format("Of {}, {} placed in {}, {} unplaced and {}. Shares are of the {} not set aside.\n\n",
+                      counted(counts.total, "record"), with_commas(counts.placed), describe_levels(analysis),
+                      with_commas(counts.unplaced), describe_set_aside(counts), with_commas(counts.base()));
   if (!analysis.method.llm.empty()) page += escape(written_notice(analysis.method)) + "\n\n";
   if (analysis.sampling) page += fmt::format("{}\n\n", kReconstructedNotice);
+  if (!analysis.has_clear_themes) page += fmt::format("{}\n\n", kNoThemesNotice);
   page += "## Summary\n\n" + render_summary(analysis.summary, analysis.writing, corpus);
-  page += "\n## Themes\n\n| Theme | Records | Share |\n|---|---:|---:|\n";
-  const auto share = [&](std::size_t records) { return escape(percentage(records, counts.base())); };
-  for (const Theme& theme : analysis.themes) {
-    page += fmt::format("| {} | {} | {} |\n", marked_name(theme), with_commas(theme.size), share(theme.size));
-  }
-  if (counts.unplaced > 0)
-    page += fmt::format("| *Unplaced* | {} | {} |\n", with_commas(counts.unplaced), share(counts.unplaced));
-  for (const Theme& theme : analysis.themes) {
-    page += fmt::format("\n### {}\n\n{}, {}.", marked_name(theme), counted(theme.size, "record"), share(theme.size));
-    for (const std::string& keyword : theme.keywords) {
-      page += (&keyword == theme.keywords.data() ? " Keywords: " : ", ") + escape(keyword);
-    }
-    page += "\n\n" + render_summary(theme.summary, theme.writing, corpus);
+  if (analysis.themes.empty()) return page;
+  std::vector<const Theme*> top = all_levels(analysis);
+  std::erase_if(top, [](const Theme* theme) { return !theme->parent.empty(); });
+  page += analysis.areas.empty() ? "\n## Themes\n\n" + table_of("Theme", top, counts)
+                                 : "\n## Areas\n\n" + table_of("Area", top, counts);
+  if (counts.unplaced > 0) page += table_row("*Unplaced*", counts.unplaced, counts);
+  if (std::ranges::any_of(all_levels(analysis), &Theme::is_weak)) page += fmt::format("\n{}\n", kWeakNotice);
+  for (const Theme* entry : top) {
+    const std::vector<const Theme*> themes =
+        entry->level == Level::area ? children_of(*entry, analysis) : std::vector{entry};
+    if (entry->level == Level::area)
+      page += fmt::format("\n## {}\n\n{}", marked_name(*entry), table_of("Theme", themes, counts));
+    for (const Theme* theme : themes) page += render_theme(*theme, analysis, counts);
   }
   return page;
 }

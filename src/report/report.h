@@ -23,6 +23,14 @@ std::string render_html(const Analysis& analysis);
 /// "24%", with a decimal below 10%, and "<0.1%" below that.
 std::string percentage(std::size_t part, std::size_t whole);
 
+/// "11 themes", or "40 themes in 12 areas".
+std::string describe_levels(const Analysis& analysis);
+
+inline constexpr std::string_view kNoThemesNotice =
+    "No clear themes: these texts are hardly more alike than unrelated sentences would be.";
+inline constexpr std::string_view kWeakNotice =
+    "A weak theme might not be found again in another sample of such texts.";
+
 /// "96 set aside: 90 blank, 6 don't know".
 std::string describe_set_aside(const Counts& counts);
 

@@ -25,6 +25,8 @@ struct Fitted {
   const VectorFile& vectors;
   /// By record: its row of `vectors`, if it has one.
   std::vector<std::optional<std::uint32_t>> rows;
+  /// By subtheme: a direction and a bias. A text is in the one of its theme's for which it scores highest.
+  Matrix subtheme_rules;
 };
 
 /// By file name: a hash of what Conspect wrote there.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "analysis/sampling_json.h"
 #include "conspect/error.h"
@@ -27,7 +28,8 @@ Enumeration named(std::string_view name) {
   }
 }
 
-void read_facts(Database& database, Corpus& corpus, Method& method) {
+void read_facts(Database& database, Corpus& corpus, Analysis& analysis) {
+  Method& method = analysis.method;
   for (Query fact(database, "SELECT name, value FROM facts"); fact.next();) {
     const std::string_view name = fact.bytes(0);
     if (name == "input") corpus.name = fact.bytes(1);
@@ -35,6 +37,8 @@ void read_facts(Database& database, Corpus& corpus, Method& method) {
     if (name == "model_revision") method.model_revision = fact.bytes(1);
     if (name == "languages") method.languages = json_list<std::string>(fact.bytes(1));
     if (name == "student") method.used_student = fact.integer(1) != 0;
+    if (name == "ignored") method.ignored = json_list<std::string>(fact.bytes(1));
+    if (name == "clear_themes") analysis.has_clear_themes = fact.integer(1) != 0;
     if (name == "llm") method.llm = fact.bytes(1);
     if (name == "seed") method.seed = fact.integer(1);
   }
@@ -50,6 +54,7 @@ void read_columns(Database& database, Corpus& corpus) {
     const std::string_view name = role.bytes(0);
     if (name == "text") corpus.text_columns.push_back(role.integer(1));
     if (name == "compare") corpus.compare_columns.push_back(role.integer(1));
+    if (name == "control") corpus.control_columns.push_back(role.integer(1));
     if (name == "id") corpus.id_column = role.integer(1);
     if (name == "date") corpus.date_column = role.integer(1);
     if (name == "group") corpus.group_column = role.integer(1);
@@ -57,13 +62,16 @@ void read_columns(Database& database, Corpus& corpus) {
 }
 
 void read_records(Database& database, Corpus& corpus, std::vector<Placement>& placements) {
-  for (Query row(database, "SELECT id, key, date, status, theme, fit, cells FROM records ORDER BY record");
+  for (Query row(database,
+                 "SELECT id, key, date, status, theme, fit, cells, "
+                 "subtheme - (SELECT count(*) FROM themes WHERE level != 'subtheme') FROM records ORDER BY record");
        row.next();) {
     corpus.ids.emplace_back(row.bytes(0));
     corpus.keys.push_back(row.integer(1));
     if (corpus.date_column) corpus.dates.push_back(row.is_null(2) ? std::nullopt : std::optional(row.integer(2)));
     placements.push_back(
         {named<Status>(row.bytes(3)), static_cast<std::uint32_t>(row.integer(4)), static_cast<float>(row.real(5))});
+    if (!row.is_null(7)) placements.back().subtheme = row.integer(7);
     const auto cells = json_list<std::string>(row.bytes(6));
     corpus.table.add_row(std::vector<std::string_view>(cells.begin(), cells.end()));
   }
@@ -76,10 +84,14 @@ void read_records(Database& database, Corpus& corpus, std::vector<Placement>& pl
 }
 
 void read_themes(Database& database, Analysis& analysis) {
-  for (Query row(database, "SELECT id, level, parent, name, keywords, size FROM themes ORDER BY theme"); row.next();) {
+  for (Query row(database,
+                 "SELECT id, level, parent, name, keywords, size, stability, is_weak FROM themes ORDER BY theme");
+       row.next();) {
     analysis.themes.push_back({std::string(row.bytes(0)), named<Level>(row.bytes(1)), std::string(row.bytes(2)),
                                std::string(row.bytes(3)), json_list<std::string>(row.bytes(4)),
                                static_cast<std::size_t>(row.integer(5))});
+    if (!row.is_null(6)) analysis.themes.back().stability = static_cast<float>(row.real(6));
+    analysis.themes.back().is_weak = row.integer(7) != 0;
   }
   std::map<std::int64_t, std::vector<Source>> sources;
   for (Query row(database, "SELECT sentence, record, position, start, end FROM sources ORDER BY rowid"); row.next();) {
@@ -123,6 +135,16 @@ void read_samplings(Database& database, Analysis& analysis) {
   }
 }
 
+/// The table has all levels in one list, by which other tables refer to them.
+void part_levels(Analysis& analysis) {
+  for (Theme& theme : std::exchange(analysis.themes, {})) {
+    (theme.level == Level::theme  ? analysis.themes
+     : theme.level == Level::area ? analysis.areas
+                                  : analysis.subthemes)
+        .push_back(std::move(theme));
+  }
+}
+
 /// Opens a project for `read`, and turns any failure into a refusal.
 template <typename Read>
 auto with_project(const fs::path& file, Read read) {
@@ -149,12 +171,13 @@ Analysis read_analysis(const fs::path& file) {
   return with_project(file, [](Database& database) {
     Corpus corpus;
     Analysis analysis;
-    read_facts(database, corpus, analysis.method);
+    read_facts(database, corpus, analysis);
     read_columns(database, corpus);
     read_records(database, corpus, analysis.placements);
     read_themes(database, analysis);
     read_rankings(database, analysis.themes);
     read_samplings(database, analysis);
+    part_levels(analysis);
     analysis.d2cs = read_d2cs(database, corpus.size());
     analysis.corpus = std::make_shared<const Corpus>(std::move(corpus));
     return analysis;

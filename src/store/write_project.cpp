@@ -25,10 +25,12 @@ CREATE TABLE files (name TEXT PRIMARY KEY, hash INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE columns (position INTEGER PRIMARY KEY, name TEXT NOT NULL, question TEXT);
 CREATE TABLE roles (role TEXT NOT NULL, position INTEGER NOT NULL REFERENCES columns);
 CREATE TABLE records (record INTEGER PRIMARY KEY, id TEXT NOT NULL, key INTEGER NOT NULL, date INTEGER,
-  status TEXT NOT NULL, theme INTEGER REFERENCES themes, fit REAL, vector INTEGER, cells TEXT NOT NULL);
+  status TEXT NOT NULL, theme INTEGER REFERENCES themes, fit REAL, vector INTEGER, cells TEXT NOT NULL,
+  subtheme INTEGER REFERENCES themes);
 CREATE TABLE numbers (compared INTEGER NOT NULL, record INTEGER NOT NULL REFERENCES records, value REAL NOT NULL);
 CREATE TABLE themes (theme INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, level TEXT NOT NULL, parent TEXT,
-  name TEXT NOT NULL, keywords TEXT NOT NULL, size INTEGER NOT NULL, model_row INTEGER);
+  name TEXT NOT NULL, keywords TEXT NOT NULL, size INTEGER NOT NULL, model_row INTEGER, stability REAL,
+  is_weak INTEGER NOT NULL);
 CREATE TABLE sentences (sentence INTEGER PRIMARY KEY, theme INTEGER REFERENCES themes, text TEXT NOT NULL,
   kind TEXT NOT NULL, similar TEXT NOT NULL, is_selection INTEGER NOT NULL);
 CREATE TABLE prose (theme INTEGER REFERENCES themes, lost TEXT NOT NULL, phrase_name TEXT NOT NULL,
@@ -50,6 +52,8 @@ void write_facts(Database& database, const Analysis& analysis, const FileHashes&
   fact.run("languages", nlohmann::json(analysis.method.languages).dump());
   fact.run("student", analysis.method.used_student);
   fact.run("seed", analysis.method.seed);
+  fact.run("ignored", nlohmann::json(analysis.method.ignored).dump());
+  fact.run("clear_themes", analysis.has_clear_themes);
   fact.run("llm", analysis.method.llm);
   Query file(database, "INSERT INTO files VALUES (?, ?)");
   for (const auto& [name, hash] : files) file.run(name, hash);
@@ -64,6 +68,7 @@ void write_columns(Database& database, const Corpus& corpus) {
   Query role(database, "INSERT INTO roles VALUES (?, ?)");
   for (const std::size_t index : corpus.text_columns) role.run("text", index);
   for (const std::size_t index : corpus.compare_columns) role.run("compare", index);
+  for (const std::size_t index : corpus.control_columns) role.run("control", index);
   if (corpus.id_column) role.run("id", corpus.id_column);
   if (corpus.date_column) role.run("date", corpus.date_column);
   if (corpus.group_column) role.run("group", corpus.group_column);
@@ -77,7 +82,8 @@ void write_columns(Database& database, const Corpus& corpus) {
 
 void write_records(Database& database, const Analysis& analysis, const Fitted& fitted, Task& task) {
   const Corpus& corpus = *analysis.corpus;
-  Query insert(database, "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  const std::size_t first_subtheme = analysis.themes.size() + analysis.areas.size();
+  Query insert(database, "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   for (std::size_t record = 0; record < corpus.size(); ++record) {
     nlohmann::json cells = nlohmann::json::array();
     for (std::size_t column = 0; column < corpus.table.columns().size(); ++column)
@@ -87,13 +93,14 @@ void write_records(Database& database, const Analysis& analysis, const Fitted& f
     insert.run(record, corpus.ids[record], corpus.keys[record],
                corpus.dates.empty() ? std::nullopt : corpus.dates[record], name_of(placement.status),
                is_placed ? std::optional(placement.theme) : std::nullopt,
-               is_placed ? std::optional<double>(placement.fit) : std::nullopt, fitted.rows[record], cells.dump());
+               is_placed ? std::optional<double>(placement.fit) : std::nullopt, fitted.rows[record], cells.dump(),
+               placement.subtheme ? std::optional(first_subtheme + *placement.subtheme) : std::nullopt);
     if (record % kBlockRows == 0) task.advance(kBlockRows);
   }
 }
 
 void write_themes(Database& database, const Analysis& analysis, const Fitted& fitted) {
-  Query insert_theme(database, "INSERT INTO themes VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+  Query insert_theme(database, "INSERT INTO themes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   Query insert_sentence(database, "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)");
   Query insert_prose(database, "INSERT INTO prose VALUES (?, ?, ?, ?)");
   Query insert_source(database, "INSERT INTO sources VALUES (?, ?, ?, ?, ?)");
@@ -116,13 +123,15 @@ void write_themes(Database& database, const Analysis& analysis, const Fitted& fi
     }
   };
   write_summary(analysis, std::nullopt);
-  for (std::uint32_t index = 0; index < analysis.themes.size(); ++index) {
-    const Theme& theme = analysis.themes[index];
+  const std::vector<const Theme*> all = all_levels(analysis);
+  for (std::uint32_t index = 0; index < all.size(); ++index) {
+    const Theme& theme = *all[index];
     const auto row = std::ranges::find(fitted.themes, std::optional(index));
     insert_theme.run(index, theme.id, name_of(theme.level),
                      theme.parent.empty() ? std::nullopt : std::optional(theme.parent), theme.name,
                      nlohmann::json(theme.keywords).dump(), theme.size,
-                     row == fitted.themes.end() ? std::nullopt : std::optional(row - fitted.themes.begin()));
+                     row == fitted.themes.end() ? std::nullopt : std::optional(row - fitted.themes.begin()),
+                     std::optional<double>(theme.stability), theme.is_weak);
     write_summary(theme, index);
   }
 }
@@ -152,7 +161,8 @@ void write_samplings(Database& database, const Analysis& analysis) {
   for (std::size_t theme = 0; theme < analysis.themes.size(); ++theme) write(theme, analysis.themes[theme].sampling);
 }
 
-void write_model(Database& database, const ThemeModel& model) {
+void write_model(Database& database, const Fitted& fitted) {
+  const ThemeModel& model = fitted.model;
   Query insert(database, "INSERT INTO model VALUES (?, ?, ?)");
   insert.run("mean", 1, Blob{bytes_of(model.space.mean)});
   insert.run("projection", model.space.projection.rows(), Blob{bytes_of(model.space.projection.values())});
@@ -160,6 +170,7 @@ void write_model(Database& database, const ThemeModel& model) {
   insert.run("biases", 1, Blob{bytes_of(model.biases)});
   insert.run("centroids", model.centroids.rows(), Blob{bytes_of(model.centroids.values())});
   insert.run("thresholds", 1, Blob{bytes_of(model.thresholds)});
+  insert.run("subthemes", fitted.subtheme_rules.rows(), Blob{bytes_of(fitted.subtheme_rules.values())});
 }
 
 void write_vectors(Database& database, const VectorFile& vectors, Task& task) {
@@ -187,7 +198,7 @@ void write_project(const std::filesystem::path& file, const Analysis& analysis, 
   write_rankings(database, analysis);
   write_samplings(database, analysis);
   if (analysis.d2cs) write_d2cs(database, *analysis.d2cs);
-  write_model(database, fitted.model);
+  write_model(database, fitted);
   write_vectors(database, fitted.vectors, task);
   database.execute("COMMIT");
 }

@@ -9,9 +9,14 @@ namespace conspect {
 /// many hold that.
 class CoverageSummarizer final : public Quoter {
  public:
-  std::size_t most_sentences() const override { return 3000; }
+  explicit CoverageSummarizer(std::size_t pool_sentences = 3000) : pool_sentences_(pool_sentences) {}
+
+  std::size_t most_sentences() const override { return pool_sentences_; }
   bool orders_quotes() const override { return false; }
   std::vector<Statement> choose(const Pool& pool, std::size_t words) const override;
+
+ private:
+  std::size_t pool_sentences_;
 };
 
 }  // namespace conspect

@@ -33,12 +33,16 @@ std::vector<Statement> find_sentences(const Material& material, std::span<const 
 
 Matrix quick_vectors(const Material& material, std::span<const Statement> statements) {
   const auto is_stored = [&](const Statement& statement) {
-    return material.vectors != nullptr && statement.is_whole_text && statement.passage.text < material.vectors->rows();
+    return material.vectors != nullptr && statement.is_whole_text &&
+           statement.passage.text < material.vectors->rows() &&
+           !material.texts.ignored().occur_in(material.texts[statement.passage], material.texts.languages());
   };
   std::vector<std::string_view> texts;
   std::vector<std::uint32_t> stored_rows;
+  std::vector<bool> from_file;
   for (const Statement& statement : statements) {
-    if (is_stored(statement)) {
+    from_file.push_back(is_stored(statement));
+    if (from_file.back()) {
       stored_rows.push_back(statement.passage.text);
     } else {
       texts.push_back(material.texts[statement.passage]);
@@ -48,7 +52,7 @@ Matrix quick_vectors(const Material& material, std::span<const Statement> statem
   const Matrix stored = stored_rows.empty() ? Matrix() : material.vectors->read(stored_rows);
   Matrix vectors(statements.size(), encoded.columns());
   for (std::size_t row = 0, from_store = 0; row < statements.size(); ++row) {
-    std::ranges::copy(is_stored(statements[row]) ? stored.row(from_store++) : encoded.row(row - from_store),
+    std::ranges::copy(from_file[row] ? stored.row(from_store++) : encoded.row(row - from_store),
                       vectors.row(row).begin());
   }
   return vectors;

@@ -41,12 +41,13 @@ Digest cite(const Agreement& agreement, const Texts& texts, std::span<const Memb
 }  // namespace
 
 std::vector<Digest> summarize_groups(const Material& material, const Quoter& summarizer,
-                                     std::span<const std::vector<Member>> groups, std::size_t words) {
+                                     std::span<const std::vector<Member>> groups, std::size_t words,
+                                     std::string stage) {
   // Choosing quotes takes about as long as searching this many texts for agreement.
   constexpr double kChoosingCost = 5000;
   double work = 0;
   for (const std::vector<Member>& members : groups) work += kChoosingCost + static_cast<double>(members.size());
-  Task task(material.monitor, "Summarizing", work);
+  Task task(material.monitor, std::move(stage), work);
   std::vector<Digest> digests(groups.size());
   for (std::size_t first = 0; first < groups.size(); first += kGroupsAtOnce) {
     std::vector<std::unique_ptr<Agreement>> agreements(std::min(kGroupsAtOnce, groups.size() - first));

@@ -37,6 +37,8 @@ inline constexpr WordFlags kParticle = 1U << 15U;
 inline constexpr WordFlags kSubject = 1U << 16U;
 inline constexpr WordFlags kAuxiliary = 1U << 17U;
 inline constexpr WordFlags kBinding = 1U << 18U;
+/// On no list of the language: see `IgnoredWords`.
+inline constexpr WordFlags kIgnored = 1U << 31U;
 }  // namespace word
 
 /// What a whole answer or line amounts to.

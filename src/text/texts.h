@@ -10,6 +10,7 @@
 #include "conspect/corpus.h"
 #include "text/cleaning.h"
 #include "text/detection.h"
+#include "text/ignored_words.h"
 #include "text/messages.h"
 #include "text/non_answers.h"
 
@@ -50,6 +51,9 @@ class Texts {
   /// With all the records that hold it; the one with the lowest key is cited.
   const Member& member(std::size_t text) const { return members_[text]; }
   const Languages& languages() const { return *languages_; }
+  /// Keeps a word or phrase out of themes and names. Quotes still have it.
+  void ignore(std::string_view phrase) { ignored_.add(phrase, *languages_); }
+  const IgnoredWords& ignored() const { return ignored_; }
 
   Answer answer_of(std::size_t record) const { return answers_[record]; }
   /// Nothing for a record that is set aside.
@@ -71,6 +75,7 @@ class Texts {
   std::uint32_t column_;
   std::unique_ptr<Languages> languages_;
   std::unique_ptr<MessageFilter> filter_;
+  IgnoredWords ignored_;
   /// The texts that cleaning changed, by block of records; the others are views of the corpus.
   std::vector<std::string> arenas_;
   std::vector<std::string_view> texts_;

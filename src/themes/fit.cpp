@@ -22,12 +22,11 @@ namespace {
 constexpr float kShrinkage = 0.3F;
 // A text is unplaced below this share of the fit of its theme's median member.
 constexpr float kLeastFit = 0.27F;
-constexpr float kUnreachableCosine = 2;
 
-Matrix without_zero_rows(const Matrix& vectors) {
+std::vector<std::uint32_t> nonzero_rows(const Matrix& vectors) {
   std::vector<std::uint32_t> rows = indices(vectors.rows());
   std::erase_if(rows, [&](std::uint32_t row) { return dot(vectors.row(row), vectors.row(row)) == 0; });
-  return select_rows(vectors, rows);
+  return rows;
 }
 
 /// Fisher's linear discriminant. Unlike the nearest centroid, it discounts what varies inside every theme, and so
@@ -85,18 +84,23 @@ void close_leftovers(const Matrix& vectors, const Partition& partition, ThemeMod
 
 }  // namespace
 
-ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, const Monitor& monitor) {
-  const Matrix sample = without_zero_rows(vectors.read(0, std::min(vectors.rows(), kFitSample)));
+ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, const Monitor& monitor,
+                      const Controls& controls) {
+  Matrix sample = vectors.read(0, std::min(vectors.rows(), kFitSample));
+  const std::vector<std::uint32_t> rows = nonzero_rows(sample);
+  sample = select_rows(sample, rows);
   if (options.groups > sample.rows()) {
     throw InputError(fmt::format("--themes: there {} only {} to group; ask for fewer themes",
                                  sample.rows() == 1 ? "is" : "are", counted(sample.rows(), "different text")));
   }
   if (sample.rows() == 0) return {};
-  ThemeModel model{.space = Space::fit(sample)};
+  Matrix controlled = controls.remove_from(sample, rows);
+  ThemeModel model{.space = Space::fit(controlled)};
+  controlled = model.space.reduce(model.space.centre(std::move(controlled)));
+  auto [partition, stability] = choose_level(controlled, options, monitor);
+  model.stability = std::move(stability);
   const Matrix centred = model.space.centre(sample);
-  const Matrix reduced = model.space.reduce(centred);
-  const Partition partition = choose_level(reduced, options, monitor);
-  fit_discriminant(reduced, partition, model);
+  fit_discriminant(model.space.reduce(centred), partition, model);
   fit_thresholds(centred, partition, model);
   if (options.groups == 0) close_leftovers(sample, partition, model);
   return model;

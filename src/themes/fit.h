@@ -2,6 +2,7 @@
 
 #include "base/vector_file.h"
 #include "conspect/monitor.h"
+#include "themes/controls.h"
 #include "themes/levels.h"
 #include "themes/model.h"
 
@@ -9,7 +10,8 @@ namespace conspect {
 
 /// Learns themes from the first few thousand of these unit vectors, which should be in random order.
 /// Throws `InputError` if `options` ask for more groups than there are vectors.
-ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, const Monitor& monitor);
+ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, const Monitor& monitor,
+                      const Controls& controls = {});
 
 /// A model for groups that are given: its themes are those of `partition`, which divides these unit vectors.
 ThemeModel fit_partition(const Matrix& vectors, const Partition& partition);

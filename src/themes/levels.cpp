@@ -4,26 +4,32 @@
 #include <cmath>
 #include <utility>
 
+#include "base/hash.h"
 #include "base/indices.h"
 #include "base/parallel.h"
 #include "base/task.h"
-#include "graph/leiden.h"
-#include "graph/neighbours.h"
 #include "metrics/silhouette.h"
+#include "themes/consensus.h"
 #include "themes/merging.h"
+#include "themes/terrain.h"
 
 namespace conspect {
 
 namespace {
 
-constexpr std::size_t kNeighbours = 18;
-// Fewer texts make smaller themes, which as many neighbours would blur.
-constexpr double kNeighbourGrowth = 0.4;
 constexpr std::size_t kResolutions = 14;
 constexpr double kLowestResolution = 0.15;
-constexpr double kHighestResolution = 6;
+constexpr double kHighestResolution = 5;
 constexpr double kTextsPerThemeRoot = 9;
-constexpr int kPolishSteps = 6;
+constexpr std::size_t kResamples = 16;
+constexpr double kResampleSpread = 1.5;
+constexpr double kResolutionStep = 1.6;
+// Levels within about this share of the best clarity count too.
+constexpr double kCloseShare = 0.015;
+// A consensus is put together from pieces that are found at so many times its resolution.
+constexpr double kPieceResolution = 8;
+constexpr std::size_t kMostSubthemes = 8;
+constexpr std::size_t kSubthemeResamples = 4;
 // Groups whose centroids are this close differ in wording only. Among many themes, true siblings are close too.
 constexpr float kTwinCosineOfFew = 0.5F;
 constexpr float kTwinCosineOfMany = 0.85F;
@@ -32,54 +38,19 @@ constexpr float kManyGroups = 60;
 // Texts on a few unrelated subjects reach this silhouette unsmoothed; a real survey or archive does not.
 constexpr double kPlainSilhouette = 0.4;
 
-/// The neighbour graph, and the vectors after 1, 4 and 8 steps of smoothing over it.
-struct Terrain {
-  Graph graph;
-  Matrix near, middle, far;
-};
-
-Terrain survey(const Matrix& vectors, const Monitor& monitor) {
-  const std::size_t count =
-      std::min<std::size_t>(kNeighbours, std::lround(1 + kNeighbourGrowth * std::sqrt(vectors.rows())));
-  Terrain terrain{.graph = neighbour_graph(nearest_neighbours(vectors, count, monitor), count)};
-  const auto smoothed = [&](Matrix start, int steps) {
-    for (int step = 0; step < steps; ++step) start = smooth(terrain.graph, start);
-    return start;
-  };
-  terrain.near = smooth(terrain.graph, vectors);
-  terrain.middle = smoothed(terrain.near, 3);
-  terrain.far = smoothed(terrain.middle, 4);
-  return terrain;
-}
-
 /// A split of many texts into a few parts is the level above their themes, however clean it is.
 std::size_t fewest_groups(std::size_t texts) {
   const auto count = static_cast<double>(texts);
   return texts < 500 ? 2 : std::lround(std::max(std::log2(count / 40), std::sqrt(count) / kTextsPerThemeRoot));
 }
 
-std::size_t smallest_group(std::size_t texts) {
-  return texts < 10 ? 1 : texts < 50 ? 2 : texts < 500 ? 3 : 5;
+/// Fewer groups than this must be earned by merging: the graph alone prefers halves and thirds.
+std::size_t fewest_before_merging(std::size_t texts) {
+  return texts < 80 ? 1 : std::max<std::size_t>(fewest_groups(texts), std::lround(std::log2(texts / 10)));
 }
 
-/// Spherical k-means, in which groups below `smallest` dissolve. Stops short of leaving fewer than `fewest`.
-Partition polish(const Matrix& vectors, Partition partition, std::size_t smallest, std::size_t fewest) {
-  for (int step = 0; step < kPolishSteps; ++step) {
-    Matrix centroids = group_sums(vectors, partition);
-    normalize_rows(centroids);
-    const auto large = std::ranges::count_if(partition.sizes(), [&](std::size_t size) { return size >= smallest; });
-    const MatrixView kept = centroids.view().row_range(0, large > 0 ? large : partition.groups);
-    std::vector<std::uint32_t> labels(vectors.rows());
-    parallel_blocks(vectors.rows(), 512, [&](std::size_t begin, std::size_t end) {
-      Matrix similarities(end - begin, kept.rows);
-      multiply_transposed(vectors.view().row_range(begin, end), kept, similarities.view());
-      for (std::size_t row = begin; row < end; ++row) labels[row] = best_index(similarities.row(row - begin));
-    });
-    Partition next = Partition::from_labels(labels);
-    if (next == partition || next.groups < fewest) break;
-    partition = std::move(next);
-  }
-  return partition;
+std::size_t smallest_group(std::size_t texts) {
+  return texts < 10 ? 1 : texts < 50 ? 2 : texts < 500 ? 3 : 5;
 }
 
 /// Few groups stand apart by chance more easily than many, which the last factor offsets.
@@ -111,45 +82,124 @@ Partition plainest_above(const Matrix& vectors, Partition partition, std::size_t
   return partition;
 }
 
+struct Candidate {
+  double resolution = 0;
+  Partition partition;
+  double clarity = 0;
+};
+
 /// Leiden's partitions from coarse to fine, of which the last has at least `groups`.
-std::vector<Partition> sweep(const Graph& graph, std::size_t groups, std::uint64_t seed, Task& task) {
-  std::vector<Partition> partitions(kResolutions);
+std::vector<Candidate> sweep(const Terrain& terrain, std::size_t groups, std::uint64_t seed, Task& task) {
+  std::vector<Candidate> levels(kResolutions);
   parallel_for(kResolutions, [&](std::size_t index) {
     const double rise = static_cast<double>(index) / (kResolutions - 1);
     const double resolution = kLowestResolution * std::pow(kHighestResolution / kLowestResolution, rise);
-    partitions[index] = leiden(graph, {.resolution = resolution, .seed = seed + index});
+    levels[index] = {resolution, terrain.divide(resolution, hash_pair(seed, index))};
     task.advance();
   });
-  for (double resolution = kHighestResolution; partitions.back().groups < groups;) {
+  while (levels.back().partition.groups < groups) {
     check_cancelled(task.monitor());
-    partitions.push_back(leiden(graph, {.resolution = resolution *= 1.6, .seed = seed}));
+    const double resolution = kResolutionStep * levels.back().resolution;
+    levels.push_back({resolution, terrain.divide(resolution, seed)});
   }
-  return partitions;
+  std::erase_if(levels, [&](const Candidate& level) { return level.partition.groups < groups; });
+  return levels;
+}
+
+/// Partitions of resamples, at resolutions within a factor of `spread` around one.
+std::vector<Partition> resample(const Terrain& terrain, std::size_t count, double resolution, double spread,
+                                std::uint64_t seed, Task& task) {
+  std::vector<Partition> runs(count);
+  parallel_for(count, [&](std::size_t index) {
+    const double offset = 2 * static_cast<double>(index) / static_cast<double>(count - 1) - 1;
+    runs[index] = terrain.divide_resample(resolution * std::pow(spread, offset), hash_pair(~seed, index));
+    task.advance();
+  });
+  return runs;
+}
+
+/// How the groups recur in runs that are first merged down to as many.
+Division with_stability(const Terrain& terrain, Partition partition, std::vector<Partition> runs) {
+  parallel_for(runs.size(),
+               [&](std::size_t run) { runs[run] = merge_down_to(terrain.middle, runs[run], partition.groups); });
+  std::vector<float> figures = stability(partition, runs);
+  return {std::move(partition), std::move(figures)};
+}
+
+Division exact_level(const Terrain& terrain, const LevelOptions& options, Task& task) {
+  constexpr std::size_t kCandidates = 4;
+  std::vector<Candidate> levels = sweep(terrain, options.groups, options.seed, task);
+  levels.resize(std::min(levels.size(), kCandidates));
+  parallel_for(levels.size(), [&](std::size_t index) {
+    Candidate& level = levels[index];
+    level.partition = terrain.polish(merge_down_to(terrain.middle, level.partition, options.groups), 1, options.groups);
+    level.clarity = clarity(terrain, level.partition);
+  });
+  task.advance(kResolutions);
+  const Candidate& best = *std::ranges::max_element(levels, {}, &Candidate::clarity);
+  return with_stability(terrain, best.partition, resample(terrain, kResamples, best.resolution, 1, options.seed, task));
+}
+
+/// One level's clarity is partly luck. So each shares in its neighbours', and all that come close have a say.
+double clearest_resolution(std::span<const Candidate> levels) {
+  std::vector<double> smoothed(levels.size());
+  for (std::size_t at = 0; at < levels.size(); ++at) {
+    const double beside = levels[at > 0 ? at - 1 : at].clarity + levels[std::min(at + 1, levels.size() - 1)].clarity;
+    smoothed[at] = levels[at].clarity + beside / 2;
+  }
+  const double best = std::ranges::max(smoothed);
+  double total = 0;
+  double weights = 0;
+  for (std::size_t at = 0; at < levels.size(); ++at) {
+    const double weight = std::exp((smoothed[at] - best) / (kCloseShare * std::abs(best) + 1e-9));
+    total += weight * std::log(levels[at].resolution);
+    weights += weight;
+  }
+  return std::exp(total / weights);
 }
 
 }  // namespace
 
-Partition choose_level(const Matrix& vectors, const LevelOptions& options, const Monitor& monitor) {
-  Task task(monitor, "Finding themes", 3 * kResolutions);
-  const Terrain terrain = survey(vectors, monitor);
+Division choose_level(const Matrix& vectors, const LevelOptions& options, const Monitor& monitor) {
+  Task task(monitor, "Finding themes", 3 * kResolutions + kResamples);
+  const Terrain terrain(vectors, monitor);
   task.advance(kResolutions);
-  const bool is_exact = options.groups > 0;
-  const std::size_t fewest = is_exact ? options.groups : std::min(fewest_groups(vectors.rows()), vectors.rows());
-  const std::size_t needed = is_exact || fewest > 2 ? fewest : 1;
-  std::vector<Partition> levels = sweep(terrain.graph, needed, options.seed * kResolutions, task);
-  std::erase_if(levels, [&](const Partition& level) { return level.groups < needed; });
-  if (is_exact) levels.resize(std::min<std::size_t>(levels.size(), 4));
-
-  std::vector<double> scores(levels.size());
+  if (options.groups > 0) return exact_level(terrain, options, task);
+  const std::size_t fewest = std::min(fewest_groups(vectors.rows()), vectors.rows());
+  const std::size_t needed = fewest_before_merging(vectors.rows());
+  const std::size_t smallest = smallest_group(vectors.rows());
+  std::vector<Candidate> levels = sweep(terrain, needed, options.seed, task);
   parallel_for(levels.size(), [&](std::size_t index) {
-    Partition& level = levels[index];
-    if (is_exact) level = merge_down_to(terrain.middle, level, options.groups);
-    level = polish(terrain.near, std::move(level), is_exact ? 1 : smallest_group(vectors.rows()), needed);
-    scores[index] = clarity(terrain, level);
+    Candidate& level = levels[index];
+    level.clarity = clarity(terrain, terrain.polish(std::move(level.partition), smallest, needed));
     task.advance(static_cast<double>(kResolutions) / static_cast<double>(levels.size()));
   });
-  const Partition& best = levels[best_index(scores)];
-  return is_exact ? best : plainest_above(vectors, without_twins(vectors, best, fewest), fewest);
+  const double resolution = clearest_resolution(levels);
+  std::vector<Partition> runs = resample(terrain, kResamples, resolution, kResampleSpread, options.seed, task);
+  const Partition pieces = terrain.polish(terrain.divide(resolution * kPieceResolution, options.seed), 1, 1);
+  const Partition agreed = terrain.polish(consensus(pieces, runs, needed), smallest, needed);
+  parallel_for(runs.size(), [&](std::size_t run) { runs[run] = without_twins(vectors, runs[run], fewest); });
+  return with_stability(terrain, plainest_above(vectors, without_twins(vectors, agreed, fewest), fewest),
+                        std::move(runs));
+}
+
+Division choose_sublevel(const Matrix& vectors, std::uint64_t seed, const Monitor& monitor) {
+  Task task(without_progress(monitor), "", 0);
+  const Terrain terrain(vectors, monitor);
+  double resolution = 1;
+  Partition parts = terrain.divide(resolution, seed);
+  while (parts.groups < 2) parts = terrain.divide(resolution *= kResolutionStep, seed);
+  // Larger themes may have more parts.
+  const std::size_t most =
+      std::min(parts.groups, std::clamp<std::size_t>(std::lround(std::sqrt(vectors.rows()) / 2.5), 2, kMostSubthemes));
+  Candidate best{.clarity = -INFINITY};
+  for (std::size_t groups = most; groups >= std::min<std::size_t>(most, vectors.rows() < 100 ? 2 : 3); --groups) {
+    parts = merge_down_to(terrain.middle, parts, groups);
+    Partition polished = terrain.polish(parts, std::max(smallest_group(vectors.rows()), vectors.rows() / 30), 2);
+    if (const double score = clarity(terrain, polished); score > best.clarity) best = {0, std::move(polished), score};
+  }
+  return with_stability(terrain, std::move(best.partition),
+                        resample(terrain, kSubthemeResamples, resolution, 1, seed, task));
 }
 
 }  // namespace conspect

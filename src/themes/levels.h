@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "base/matrix.h"
 #include "conspect/monitor.h"
@@ -14,10 +15,20 @@ struct LevelOptions {
   std::uint64_t seed = 0;
 };
 
+/// Groups, each with how well it recurs when some vectors are left out, from 0 to 1.
+struct Division {
+  Partition partition;
+  std::vector<float> stability;
+};
+
 /// Groups unit vectors at the level that stands out best.
 ///
 /// Leiden divides their neighbour graph at many resolutions. The winner has the highest silhouette on vectors
-/// smoothed over that graph, where wording has faded and subjects remain. Quadratic in the vectors.
-Partition choose_level(const Matrix& vectors, const LevelOptions& options, const Monitor& monitor);
+/// smoothed over that graph, where wording has faded and subjects remain. The groups are then what most resamples
+/// agree on near that resolution. Quadratic in the vectors.
+Division choose_level(const Matrix& vectors, const LevelOptions& options, const Monitor& monitor);
+
+/// Divides the unit vectors of one theme, two or more, into a few groups.
+Division choose_sublevel(const Matrix& vectors, std::uint64_t seed, const Monitor& monitor);
 
 }  // namespace conspect

@@ -9,9 +9,10 @@
 
 namespace conspect {
 
-void ThemeModel::add_niche(std::span<const float> centroid, float threshold) {
+void ThemeModel::add_niche(std::span<const float> centroid, float threshold, float niche_stability) {
   centroids.add_row(centroid);
   thresholds.push_back(threshold);
+  stability.push_back(niche_stability);
 }
 
 Place place(const ThemeModel& model, std::span<const float> vector) {

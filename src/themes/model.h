@@ -11,6 +11,9 @@
 
 namespace conspect {
 
+/// The threshold of a theme that takes no text.
+inline constexpr float kUnreachableCosine = 2;
+
 /// All that it takes to give any text its theme.
 struct ThemeModel {
   EncoderIdentity encoder;
@@ -21,11 +24,13 @@ struct ThemeModel {
   /// By theme: its direction in the centred space, and the least cosine to it that a member has.
   Matrix centroids;
   std::vector<float> thresholds;
+  /// By theme: how well it recurs in resamples, from 0 to 1. Empty if the groups were given.
+  std::vector<float> stability;
 
   std::size_t themes() const { return thresholds.size(); }
   /// The themes after the discriminant's are niches: each takes what passes its threshold and fits it better.
   std::size_t broad_themes() const { return biases.size(); }
-  void add_niche(std::span<const float> centroid, float threshold);
+  void add_niche(std::span<const float> centroid, float threshold, float niche_stability);
 };
 
 struct Place {

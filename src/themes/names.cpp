@@ -24,6 +24,8 @@ constexpr std::size_t kSingleWordFinalists = 8;
 constexpr std::size_t kPhraseFinalists = 1500;
 constexpr std::size_t kFewestFinalists = 24;
 constexpr std::size_t kMostFinalists = 100;
+constexpr std::size_t kSampleBytes = 400'000;
+constexpr std::size_t kBriefSampleBytes = 60'000;
 constexpr std::size_t kCentreSample = 1000;
 constexpr std::size_t kExcerptWidth = 40;
 // A name's score is its closeness in meaning to its group, less this much of that to the closest other group, times
@@ -34,6 +36,11 @@ constexpr float kRivalWeight = 0.3F;
 constexpr float kFitPower = 0.4F;
 constexpr float kWholenessPower = 0.6F;
 constexpr float kSingleWord = 0.7F;
+// A word that this share of all texts has, and its group hardly more, names nothing. A phrase of only such words is a
+// last resort.
+constexpr float kEverywhereShare = 0.2F;
+constexpr float kEverywhereExclusiveness = 0.3F;
+constexpr float kLastResort = 1e-3F;
 
 /// One group's phrases against those of all.
 class Contrast {
@@ -58,6 +65,13 @@ class Contrast {
   /// The share of all the texts with a word that are in this group.
   float ownership(std::size_t group, Term key) const {
     return counts_[group]->share_of(key) * sizes_[group] / holders_.at(key);
+  }
+
+  /// Whether a word runs through all the groups, and is no mark of this one.
+  bool is_everywhere(std::size_t group, Term key) const {
+    const auto found = holders_.find(key);
+    return found != holders_.end() && found->second > kEverywhereShare * total_ &&
+           exclusiveness(group, key) < kEverywhereExclusiveness;
   }
 
   float salience(std::size_t group, Term key) const {
@@ -86,7 +100,10 @@ float word_fit(const Phrase& phrase, std::size_t group, const Contrast& contrast
     rarest = std::min(rarest, counts.share_of(term));
   }
   best = std::max(best, contrast.salience(group, phrase.key));
-  return std::sqrt(std::sqrt((best + 0.002F) * rarest) * phrase.share);
+  const bool names_nothing =
+      std::ranges::all_of(phrase.terms, [&](Term term) { return contrast.is_everywhere(group, term); }) &&
+      contrast.exclusiveness(group, phrase.key) < 2 * kEverywhereExclusiveness;
+  return std::sqrt(std::sqrt((best + 0.002F) * rarest) * phrase.share) * (names_nothing ? kLastResort : 1);
 }
 
 std::vector<std::string> choose_keywords(std::size_t group, const Contrast& contrast, const PhraseCounts& counts) {
@@ -194,12 +211,13 @@ std::string as_title(std::string_view phrase) {
 }  // namespace
 
 std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<Member>> groups,
-                               const Encoders& encoders, const VectorFile& vectors, std::string_view reserved,
+                               const Encoders& encoders, const VectorFile& vectors, const NameOptions& options,
                                const Monitor& monitor) {
   Task task(monitor, "Naming themes", 2.0 * static_cast<double>(groups.size()));
   std::vector<std::unique_ptr<PhraseCounts>> counts(groups.size());
   parallel_for(groups.size(), [&](std::size_t group) {
-    counts[group] = std::make_unique<PhraseCounts>(texts, groups[group], monitor);
+    counts[group] = std::make_unique<PhraseCounts>(texts, groups[group],
+                                                   options.is_brief ? kBriefSampleBytes : kSampleBytes, monitor);
     task.advance();
   });
   const Contrast contrast(counts, groups);
@@ -208,13 +226,19 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
   for (std::size_t group = 0; group < groups.size(); ++group) {
     labels[group].keywords = choose_keywords(group, contrast, *counts[group]);
     add_finalists(group, contrast, *counts[group],
-                  std::clamp(kPhraseFinalists / groups.size(), kFewestFinalists, kMostFinalists), finalists);
+                  options.is_brief ? kFewestFinalists
+                                   : std::clamp(kPhraseFinalists / groups.size(), kFewestFinalists, kMostFinalists),
+                  finalists);
   }
   weigh_meaning(finalists, groups, encoders, vectors, monitor);
 
   std::ranges::stable_sort(finalists, std::greater(), &Finalist::score);
   std::set<std::vector<Term>> taken_words;
-  std::set<std::string> taken_names{fold(reserved)};
+  std::set<std::string> taken_names;
+  for (const std::string& name : options.reserved) {
+    taken_names.insert(fold(name));
+    taken_words.insert(content_terms(split_words(name, texts.languages().of(name))));
+  }
   for (const Finalist& finalist : finalists) {
     std::string& name = labels[finalist.group].name;
     if (!name.empty() || taken_words.contains(finalist.phrase->terms)) continue;

@@ -14,10 +14,17 @@ struct Label {
   std::vector<std::string> keywords;
 };
 
+struct NameOptions {
+  /// No name has the words of one of these.
+  std::vector<std::string> reserved;
+  /// Reads fewer texts and tries fewer phrases.
+  bool is_brief = false;
+};
+
 /// Names each group by a phrase from its texts that is widespread there, rare elsewhere and close to the group's
-/// meaning. No two names have the same words, and none equals `reserved`. `vectors` are the texts', from `encoders`.
+/// meaning. No two names have the same words. `vectors` are the texts', from `encoders`.
 std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<Member>> groups,
-                               const Encoders& encoders, const VectorFile& vectors, std::string_view reserved,
+                               const Encoders& encoders, const VectorFile& vectors, const NameOptions& options,
                                const Monitor& monitor);
 
 }  // namespace conspect

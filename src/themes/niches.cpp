@@ -5,13 +5,16 @@
 #include <functional>
 #include <tuple>
 
+#include "base/hash.h"
 #include "base/indices.h"
+#include "base/parallel.h"
 #include "base/task.h"
 #include "base/vector_math.h"
 #include "conspect/error.h"
 #include "graph/leiden.h"
 #include "graph/neighbours.h"
 #include "metrics/silhouette.h"
+#include "themes/consensus.h"
 #include "themes/fit.h"
 
 namespace conspect {
@@ -24,6 +27,7 @@ constexpr std::size_t kProbeTexts = 48'000;
 constexpr std::size_t kNeighbours = 10;
 // Leiden's resolution grows with the probe, so that its communities have some twenty texts.
 constexpr double kTextsPerResolution = 240;
+constexpr std::size_t kResamples = 2;
 constexpr std::size_t kSmallestNiche = 12;
 constexpr std::size_t kMostNiches = 25;
 // A niche holds this share of its members' neighbours, and is no closer than this to any theme.
@@ -62,7 +66,7 @@ void add_repeated_texts(ThemeModel& model, const Texts& texts, const VectorFile&
     const bool swamps = now.theme && *now.theme < model.broad_themes() && 2 * weight > sizes[*now.theme] &&
                         now.fit < 0.8F * medians[*now.theme];
     if ((swamps || !now.theme) && dot(vector.row(0), vector.row(0)) > 0) {
-      model.add_niche(model.space.centre(vector).row(0), kSameRemark);
+      model.add_niche(model.space.centre(vector).row(0), kSameRemark, 1);
     }
   }
 }
@@ -104,6 +108,13 @@ float find_border(const Matrix& centred, const Partition& partition, std::uint32
   return std::max(0.92F * border, kLeastNicheFit);
 }
 
+/// The graph without the links to a random fifth of the rows, which so follow the others and shape nothing.
+Graph thinned(Neighbours neighbours, std::uint64_t seed) {
+  for (std::vector<Neighbour>& nearest : neighbours)
+    std::erase_if(nearest, [&](const Neighbour& other) { return hash_pair(seed, other.row) % 5 == 0; });
+  return neighbour_graph(neighbours, kNeighbours);
+}
+
 void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span<const Place> places,
                          std::uint64_t seed, const Monitor& monitor) {
   Task task(monitor, "Looking for small themes", 2);
@@ -116,6 +127,11 @@ void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span
   const double resolution = static_cast<double>(centred.rows()) / kTextsPerResolution;
   const Partition partition =
       leiden(neighbour_graph(neighbours, kNeighbours), {.resolution = resolution, .seed = seed});
+  std::vector<Partition> runs(kResamples);
+  parallel_for(kResamples, [&](std::size_t run) {
+    runs[run] = leiden(thinned(neighbours, hash_pair(seed, run)), {.resolution = resolution, .seed = seed + run + 1});
+  });
+  const std::vector<float> figures = stability(partition, runs);
   Matrix centroids = group_sums(centred, partition);
   normalize_rows(centroids);
 
@@ -129,7 +145,8 @@ void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span
     std::vector<float> cosines(model.themes());
     dot_each(model.centroids, centroids.row(group), cosines);
     if (merits[group] > 0 && std::ranges::max(cosines) < kMostNicheCosine) {
-      model.add_niche(centroids.row(group), find_border(centred, partition, group, centroids.row(group)));
+      model.add_niche(centroids.row(group), find_border(centred, partition, group, centroids.row(group)),
+                      figures[group]);
     }
   }
 }
@@ -162,7 +179,7 @@ bool reach_count(ThemeModel& model, const VectorFile& vectors, std::span<const P
     // Its theme must keep a member that stays behind.
     if (!theme || *theme >= members.size() || !std::ranges::any_of(members[*theme], differs)) continue;
     std::erase_if(members[*theme], std::not_fn(differs));
-    model.add_niche(vector.row(0), kSameVector);
+    model.add_niche(vector.row(0), kSameVector, 0);
     if (--missing == 0) return true;
   }
   throw InputError("--themes: the texts are too much alike for so many themes; ask for fewer");

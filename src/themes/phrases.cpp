@@ -15,7 +15,6 @@ namespace conspect {
 namespace {
 
 constexpr std::size_t kSampleTexts = 1500;
-constexpr std::size_t kSampleBytes = 400'000;
 constexpr std::size_t kLeastTextBytes = 1500;
 constexpr std::size_t kLongestPhrase = 5;
 constexpr std::size_t kLongestPhraseBytes = 60;
@@ -49,12 +48,12 @@ struct Reading {
   }
 };
 
-std::vector<Reading> read_sample(const Texts& texts, std::span<const Member> members) {
+std::vector<Reading> read_sample(const Texts& texts, std::span<const Member> members, std::size_t most_bytes) {
   std::vector<Member> sample(members.begin(), members.end());
   std::ranges::stable_sort(sample, std::greater(), [](const Member& member) { return member.weight / 8; });
-  const std::size_t text_bytes = std::max(kLeastTextBytes, kSampleBytes / sample.size());
+  const std::size_t text_bytes = std::max(kLeastTextBytes, most_bytes / sample.size());
   std::vector<Reading> readings;
-  for (std::size_t bytes = 0; readings.size() < std::min(sample.size(), kSampleTexts) && bytes < kSampleBytes;) {
+  for (std::size_t bytes = 0; readings.size() < std::min(sample.size(), kSampleTexts) && bytes < most_bytes;) {
     const Member& member = sample[readings.size()];
     const std::string_view whole = texts[member.text];
     const std::string_view text = whole.substr(0, character_start(whole, text_bytes));
@@ -62,6 +61,7 @@ std::vector<Reading> read_sample(const Texts& texts, std::span<const Member> mem
     readings.push_back(
         {text, split_words(text, texts.languages().of(text)), std::sqrt(static_cast<float>(member.weight))});
     if (text.size() < whole.size() && !readings.back().words.empty()) readings.back().words.pop_back();
+    texts.ignored().mark(readings.back().words);
     bytes += text.size();
   }
   return readings;
@@ -148,16 +148,23 @@ void record_use(const Reading& reading, std::size_t begin, std::size_t end, Phra
   phrase.words = words.size();
   phrase.is_weak = words.front().is(word::kWeak | word::kGreeting) || words.back().is(word::kWeak | word::kGreeting);
   phrase.is_opinion = words.size() == 1 && words[0].is(word::kPositive | word::kNegative);
-  for (const Word& word : words) {
-    if (word.is_content()) phrase.terms.push_back(word.term);
-  }
-  sort_unique(phrase.terms);
+  phrase.terms = content_terms(words);
 }
 
 }  // namespace
 
-PhraseCounts::PhraseCounts(const Texts& texts, std::span<const Member> members, const Monitor& monitor) {
-  const std::vector<Reading> readings = read_sample(texts, members);
+std::vector<Term> content_terms(std::span<const Word> words) {
+  std::vector<Term> terms;
+  for (const Word& word : words) {
+    if (word.is_content()) terms.push_back(word.term);
+  }
+  sort_unique(terms);
+  return terms;
+}
+
+PhraseCounts::PhraseCounts(const Texts& texts, std::span<const Member> members, std::size_t sample_bytes,
+                           const Monitor& monitor) {
+  const std::vector<Reading> readings = read_sample(texts, members, sample_bytes);
   check_cancelled(monitor);
   std::unordered_map<Term, Tally> tallies;
   float total = 0;

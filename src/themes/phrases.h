@@ -11,6 +11,9 @@
 
 namespace conspect {
 
+/// Sorted, and each once.
+std::vector<Term> content_terms(std::span<const Word> words);
+
 /// A run of words that begins and ends with a content word, in any of its inflections.
 struct Phrase {
   Term key = 0;
@@ -37,7 +40,7 @@ struct Phrase {
 
 /// The phrases of a group of texts, from a bounded sample.
 struct PhraseCounts {
-  PhraseCounts(const Texts& texts, std::span<const Member> members, const Monitor& monitor);
+  PhraseCounts(const Texts& texts, std::span<const Member> members, std::size_t sample_bytes, const Monitor& monitor);
 
   /// The most widespread few thousand, in an order that depends only on the texts.
   std::vector<Phrase> phrases;

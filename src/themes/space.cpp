@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kDirections = 96;
 // The leading directions carry subjects and the later ones wording, so the former count a little more.
-constexpr float kEmphasis = 0.1F;
+constexpr float kEmphasis = 0.07F;
 // The mean of a few texts is mostly the texts themselves: taking it out whole would make any two of them opposites.
 constexpr float kPriorTexts = 4;
 

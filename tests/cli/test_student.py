@@ -7,10 +7,10 @@ from runs import Run, subject, write_texts
 
 def test_a_large_corpus_goes_through_a_student_and_keeps_its_subjects(conspect, tmp_path):
     pick = random.Random(1).sample
-    texts = [" ".join(pick(subject(name), 12)) for name in ("food", "login", "parking") for _ in range(1600)]
+    texts = [" ".join(pick(subject(name), 12)) for name in ("food", "login", "parking") for _ in range(2100)]
     run = Run(conspect, tmp_path, texts, "--themes", 3)
     assert "student" in run.done.stderr and run.result["method"]["student"]
-    assert [len(run.theme_ids(start, start + 1600)) for start in (0, 1600, 3200)] == [1, 1, 1]
+    assert [len(run.theme_ids(start, start + 2100)) for start in (0, 2100, 4200)] == [1, 1, 1]
     # Each sentence is in two fifths of its theme's texts, far more than the transformer checks.
     for sentence in itertools.chain.from_iterable(theme["summary"] for theme in run.themes):
         holders = {f"r{number}" for number, text in enumerate(texts) if sentence["text"] in text}

@@ -22,6 +22,8 @@ TEST(Project, EveryOutputCanBeRenderedFromTheDatabase) {
   const Analysis made = run(example(), lexical_options(), folder.path());
   const Analysis loaded = load_analysis(folder.path());
   EXPECT_EQ(loaded.themes, made.themes);
+  EXPECT_EQ(loaded.areas, made.areas);
+  EXPECT_EQ(loaded.subthemes, made.subthemes);
   EXPECT_EQ(loaded.placements, made.placements);
   EXPECT_EQ(loaded.corpus->keys, made.corpus->keys);
   EXPECT_EQ(loaded.corpus->dates, made.corpus->dates);

@@ -40,6 +40,10 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
+def at_level(result, level="theme"):
+    return [theme for theme in result["themes"] if theme["level"] == level]
+
+
 class Run:
     """Runs on `texts`, and checks that every record is accounted for and every quote is a slice of its source."""
 
@@ -49,9 +53,10 @@ class Run:
         self.done = conspect("run", write_texts(folder / "in.csv", texts), "--text", "text", "-o", self.folder, *options)
         self.result = json.loads((self.folder / "result.json").read_text())
         self.rows = read_csv(self.folder / "documents.csv")
-        self.themes = self.result["themes"]
+        self.areas, self.themes, self.subthemes = (at_level(self.result, level) for level in ("area", "theme", "subtheme"))
         self.names = [theme["name"] for theme in self.themes]
         self.check(texts)
+        self.check_levels()
 
     def check(self, texts):
         counts = self.result["documents"]
@@ -70,6 +75,16 @@ class Run:
                 assert source["document"] in sentence["similar_documents"]
                 assert set(sentence["similar_documents"]) <= members
                 assert sentence["similar"] == len(set(sentence["similar_documents"]))
+
+    def check_levels(self):
+        assert len(self.areas or self.themes) <= 15
+        assert {theme["parent"] for theme in self.themes} <= ({area["id"] for area in self.areas} or {None})
+        assert {part["parent"] for part in self.subthemes} <= {theme["id"] for theme in self.themes}
+        for parent in self.areas + self.themes:
+            children = [child for child in self.result["themes"] if child["parent"] == parent["id"]]
+            assert children or parent["level"] == "theme"
+            assert sum(child["size"] for child in children) == (parent["size"] if children else 0)
+            assert len({child["name"].casefold() for child in children}) == len(children)
 
     def theme_ids(self, start, end):
         return {row["theme_id"] for row in self.rows[start:end]}

@@ -1,0 +1,126 @@
+"""Levels, brands, controls and honesty. All texts are model-written."""
+
+import collections
+import itertools
+import json
+
+import numpy as np
+import pytest
+from runs import Run, read_csv, subject, write_csv
+
+THREE = subject("food") + subject("login") + subject("parking")
+UNRELATED = [
+    "Saturn has many moons.",
+    "The violin sonata is in D minor.",
+    "Glaciers carved these valleys.",
+    "Interest rates rose again in March.",
+    "She knitted a scarf for her nephew.",
+    "Octopuses can squeeze through tiny gaps.",
+    "The treaty was signed in 1648.",
+    "Prime numbers never run out.",
+    "He scored a penalty in extra time.",
+    "Vaccines train the immune system.",
+    "Paint the ceiling before the walls.",
+    "The jury could not reach a verdict.",
+    "Tulips bloom in early spring.",
+    "My grandfather repaired clocks.",
+    "Copper conducts heat well.",
+    "The novel ends with a wedding.",
+    "Monks rise long before dawn.",
+    "Sanskrit has eight grammatical cases.",
+    "A thunderstorm is forecast for tonight.",
+    "Chess openings take years to learn.",
+]
+BRANDS = ["Velmora Grand", "Quillon Plaza", "Ostrava Tarn", "Brightwick Lodge"]
+
+
+def test_unrelated_sentences_get_no_themes_but_a_summary(conspect, tmp_path):
+    run = Run(conspect, tmp_path, UNRELATED)
+    assert (run.result["verdict"], run.result["themes"]) == ("no clear themes", [])
+    assert run.result["summary"]
+    assert "no clear themes" in run.done.stdout.lower() and "no clear themes" in run.file("summary.md").lower()
+
+
+def test_themes_that_are_asked_for_are_given_but_marked_weak(conspect, tmp_path):
+    run = Run(conspect, tmp_path, UNRELATED, "--themes", 4)
+    assert len(run.themes) == 4 and all(theme["weak"] for theme in run.themes)
+    assert "weak" in run.done.stdout and "weak" in run.file("summary.md")
+
+
+def test_plain_themes_are_stable(conspect, tmp_path):
+    run = Run(conspect, tmp_path, THREE)
+    assert run.result["verdict"] == "themes"
+    assert all(theme["stability"] > 0.9 and not theme["weak"] for theme in run.themes)
+
+
+def test_ten_strays_among_three_hundred_stay_unplaced(conspect, tmp_path):
+    endings = ["", " Please fix it.", " It happened twice.", " Not good enough."]
+    texts = [text + ending for ending in endings for text in THREE][:300]
+    run = Run(conspect, tmp_path, texts + UNRELATED[:10])
+    assert [row["note"] for row in run.rows] == [""] * 300 + ["unplaced"] * 10
+
+
+def test_many_themes_nest_in_few_areas_and_big_ones_open(conspect, example, tmp_path):
+    texts = [row["feedback"] for row in read_csv(example)]
+    many = Run(conspect, tmp_path / "many", texts, "--themes", 30)
+    assert len(many.themes) == 30 and 5 <= len(many.areas) <= 15
+    assert many.done.stdout.count("%") <= 16
+    few = Run(conspect, tmp_path / "few", texts, "--themes", 3)
+    children = collections.Counter(part["parent"] for part in few.subthemes)
+    assert not few.areas and all(children[theme["id"]] >= 2 for theme in few.themes if theme["size"] >= 60)
+    assert children
+
+
+def with_brands():
+    """Each subject is spread evenly over the brands."""
+    return [
+        f"At the {brand}, {text[0].lower()}{text[1:-1]}, and the {brand} should know."
+        for text, brand in zip(THREE, itertools.cycle(BRANDS))
+    ]
+
+
+def assert_grouped_by_subject(run):
+    assert [len(run.theme_ids(start, start + 30)) for start in (0, 30, 60)] == [1, 1, 1] and len(run.themes) == 3
+    words = json.dumps([(theme["name"], theme["keywords"]) for theme in run.themes]).lower()
+    assert not any(word.lower() in words for brand in BRANDS for word in brand.split())
+
+
+def test_brands_shape_no_theme_unless_kept(conspect, tmp_path):
+    run = Run(conspect, tmp_path / "plain", with_brands())
+    assert_grouped_by_subject(run)
+    assert sorted(run.result["method"]["ignored"]) == sorted(BRANDS) and "--keep-brands" in run.done.stderr
+    kept = Run(conspect, tmp_path / "kept", with_brands(), "--keep-brands")
+    assert all(len({row["theme_id"] for row in kept.rows[start::4]}) == 1 for start in range(4))
+
+
+def test_a_name_that_goes_with_a_subject_is_kept(conspect, tmp_path):
+    texts = [f"{text[:-1]} says Velmora." for text in THREE[:30]] + THREE[30:]
+    assert Run(conspect, tmp_path, texts).result["method"]["ignored"] == []
+
+
+@pytest.mark.parametrize("words", [",".join(BRANDS), " ".join(BRANDS).upper()])
+def test_ignored_words_leave_grouping_and_names(conspect, tmp_path, words):
+    assert_grouped_by_subject(Run(conspect, tmp_path, [text.lower() for text in with_brands()], "--ignore", words))
+
+
+def test_a_word_in_every_text_names_nothing(conspect, tmp_path):
+    run = Run(conspect, tmp_path, [f"zorblax review: {text}" for text in THREE])
+    assert len(run.themes) == 3 and "zorblax" not in " ".join(run.names).lower()
+
+
+@pytest.mark.parametrize("value", [lambda row: "abc"[row % 3], lambda row: row % 2 * 100 + row % 25 / 100])
+def test_what_a_control_column_explains_is_removed(conspect, tmp_path, value):
+    rows = np.arange(300)
+    shops = rows % (3 if value(0) == "a" else 2)
+    subjects = rows // 150
+    axes = np.eye(32)
+    np.save(tmp_path / "v.npy", np.random.default_rng(1).normal(size=(300, 32)) + 14 * axes[shops] + 6 * axes[5 + subjects])
+    source = write_csv(tmp_path / "in.csv", [(f"text number {row}", value(row)) for row in range(300)], ("text", "shop"))
+
+    def halves(*options):
+        conspect("run", source, "--text", "text", "--vectors", tmp_path / "v.npy", "--themes", 2, "-o", tmp_path / "out", *options)
+        found = np.array([row["theme_id"] == "t1" for row in read_csv(tmp_path / "out/documents.csv")])
+        return abs(found[:150].mean() - found[150:].mean())
+
+    assert halves() < 0.4
+    assert halves("--control-for", "shop") > 0.95
