@@ -27,7 +27,7 @@ constexpr std::string_view kInstructions =
     "people said a thing.\n"
     "For each sentence, give in \"sources\" the numbers of the statements that it rests on, and no others.";
 constexpr std::string_view kNameInstruction =
-    "\nIn \"name\", give the group's subject as a heading of two to five words.";
+    "\nIn \"name\", give the group's subject as a heading of two to five words, with capitals as in a sentence.";
 
 constexpr std::string_view kSchema = R"({{"type": "object", "properties": {{{0}
   "sentences": {{"type": "array", "minItems": 1, "maxItems": {2}, "items": {{"type": "object", "properties": {{

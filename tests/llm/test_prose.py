@@ -184,3 +184,15 @@ def test_the_model_is_asked_for_the_language_of_the_corpus(conspect, llm, tmp_pa
 def test_answers_that_say_nothing_cost_no_call(run, llm):
     _, result = run(*LEXICAL, "--themes", 2, texts=subject("food") + ["Nothing", "None", "No complaints"])
     assert "prose" not in result["themes"][1] and len(llm.calls) == 2
+
+
+@pytest.mark.parametrize("method", ["auto", "d2cs"])
+@pytest.mark.parametrize("summarizer", ["coverage", "tedes", "vec2summ"])
+def test_every_method_and_summarizer_works_with_both_servers(run, llm, tmp_path, method, summarizer):
+    options = ("--method", method, "--summarizer", summarizer, "--themes", 2, *llm.embed_options)
+    texts = subject("food")[::3] + subject("parking")[::3]
+    _, result = run(*options, texts=texts)
+    assert [holder["prose"]["lost"] for holder in [result, *result["themes"]]] == [None] * 3
+    assert "“People say" not in (tmp_path / "out/summary.md").read_text()
+    llm.calls.clear()
+    assert run(*options, texts=texts)[1] == result and not llm.calls
