@@ -16,7 +16,7 @@ namespace {
 
 // What the teacher reads to teach: passages, and single tokens.
 constexpr std::size_t kPassageBudget = 380'000;
-constexpr std::size_t kMostPassages = 6000;
+constexpr std::size_t kMostPassages = 5000;
 constexpr std::size_t kPassageTokens = 88;
 constexpr std::size_t kLoneTokens = 14'000;
 // The texts that give the vocabulary and the passages.

@@ -13,6 +13,8 @@ namespace conspect {
 namespace {
 
 constexpr std::size_t kSecondLookBytes = 250'000;
+// Past the fitted sample, no second look reaches enough texts to be worth as much.
+constexpr std::size_t kBriefLookBytes = 80'000;
 // What each text costs beyond its length.
 constexpr std::size_t kTextOverhead = 10;
 
@@ -26,11 +28,12 @@ void take_second_look(const Texts& texts, const Encoder& encoder, VectorFile& ve
     urgency.push_back(doubt * static_cast<float>(texts.member(text).weight) /
                       static_cast<float>(texts[text].size() + 10 * kTextOverhead));
   }
-  std::vector<std::uint32_t> doubtful = best_first(urgency, kSecondLookBytes / kTextOverhead);
+  const std::size_t budget = vectors.rows() > kFitSample ? kBriefLookBytes : kSecondLookBytes;
+  std::vector<std::uint32_t> doubtful = best_first(urgency, budget / kTextOverhead);
   std::vector<std::string_view> again;
   for (std::size_t bytes = 0; again.size() < doubtful.size();) {
     bytes += texts[doubtful[again.size()]].size() + kTextOverhead;
-    if (bytes > kSecondLookBytes) break;
+    if (bytes > budget) break;
     again.push_back(texts[doubtful[again.size()]]);
   }
   Task task(monitor, "Checking doubtful texts", total_bytes(again));

@@ -27,16 +27,16 @@ std::vector<Stage> plan(const Texts& texts, const Options& options) {
   const bool has_student = !is_lexical && !options.embedding.thorough && tokens > kStudentTokens;
   const double per_token = options.embedding.thorough ? 1.4e-4 : 7e-5;
   const double checks = has_student ? 1 : 0;
-  return {{"Reading a sample", 16 * checks},
+  return {{"Reading a sample", (megabytes / millions < 300 ? 9 : 25) * checks},
           {"Embedding", is_lexical || has_student ? 0.07 * megabytes + 3 * millions : per_token * tokens},
           {"Finding themes", 0.1 + 4 * fitted},
           {"Placing texts", 6 * millions},
           {"Looking for small themes", fitted < 1 ? 0 : std::min(5.0, 20 * millions)},
-          {"Checking doubtful texts", 4 * checks},
+          {"Checking doubtful texts", (fitted < 1 ? 4 : 1) * checks},
           {"Naming themes", 0.3 + 0.7 * fitted},
           {"Summarizing", is_lexical || has_student ? 3 * checks + 0.12 * megabytes : 0.2 + 0.3 * per_token * tokens},
           {"Finding subthemes", 0.2 + 2 * fitted + 3 * millions},
-          {"Summarizing subthemes", 0.1 + checks + 0.1 * megabytes},
+          {"Summarizing subthemes", 0.1 + 2 * checks + 0.1 * megabytes},
           {"Saving", 8 * millions + 0.02 * megabytes}};
 }
 

@@ -36,8 +36,9 @@ constexpr float kLeastQuality = 0.2F;
 constexpr float kFewestOpponents = 3;
 constexpr float kOpposingShare = 0.25F;
 constexpr float kSameSubject = 0.45F;
-// With a student, this many times the budget is shortlisted for the precise encoder.
-constexpr float kShortlistFactor = 6.0F;
+// With a student, the precise encoder sees a shortlist: a multiple of the budget, by one for each so many sentences that
+// the pool may have.
+constexpr std::size_t kSentencesPerShortlist = 500;
 // A shortlist needs other ways to say the same, so what it has said keeps this much of its weight.
 constexpr float kShortlistRecall = 0.4F;
 
@@ -145,10 +146,10 @@ class Selection {
   }
 
   /// Candidates for a closer look: the best alone, the best together, and their opponents.
-  std::vector<std::uint32_t> shortlist(std::size_t words) {
+  std::vector<std::uint32_t> shortlist(std::size_t words, std::size_t multiple) {
     std::vector<float> worths;
     for (std::size_t index = 0; index < all_.size(); ++index) worths.push_back(worth(index));
-    const std::size_t size = std::lround(kShortlistFactor * (2 + static_cast<double>(words) / 20));
+    const std::size_t size = multiple * (40 + words) / 20;
     std::vector<std::uint32_t> listed = best_first(worths, size / 3);
     std::vector<std::uint32_t> chosen;
     while (listed.size() < size) {
@@ -292,7 +293,7 @@ std::vector<Statement> CoverageSummarizer::choose(const Pool& pool, std::size_t 
   if (pool.material.encoders.has_student()) {
     std::vector<Candidate> finalists;
     std::vector<std::string_view> texts;
-    for (const std::uint32_t index : Selection(pool, candidates, vectors, centre).shortlist(words)) {
+    for (const std::uint32_t index : Selection(pool, candidates, vectors, centre).shortlist(words, std::max<std::size_t>(2, pool_sentences_ / kSentencesPerShortlist))) {
       finalists.push_back(candidates.all[index]);
       texts.push_back(pool.text(finalists.back().statement));
     }

@@ -22,6 +22,8 @@ constexpr double kLowestResolution = 0.15;
 constexpr double kHighestResolution = 5;
 constexpr double kTextsPerThemeRoot = 9;
 constexpr std::size_t kResamples = 16;
+// Many texts leave less to luck, and get half as many.
+constexpr std::size_t kManyTexts = 15'000;
 constexpr double kResampleSpread = 1.5;
 constexpr double kResolutionStep = 1.6;
 // Levels within about this share of the best clarity count too.
@@ -47,6 +49,10 @@ std::size_t fewest_groups(std::size_t texts) {
 /// Fewer groups than this must be earned by merging: the graph alone prefers halves and thirds.
 std::size_t fewest_before_merging(std::size_t texts) {
   return texts < 80 ? 1 : std::max<std::size_t>(fewest_groups(texts), std::lround(std::log2(texts / 10)));
+}
+
+std::size_t resamples_for(const Matrix& vectors) {
+  return vectors.rows() < kManyTexts ? kResamples : kResamples / 2;
 }
 
 std::size_t smallest_group(std::size_t texts) {
@@ -137,7 +143,7 @@ Division exact_level(const Terrain& terrain, const LevelOptions& options, Task& 
   });
   task.advance(kResolutions);
   const Candidate& best = *std::ranges::max_element(levels, {}, &Candidate::clarity);
-  return with_stability(terrain, best.partition, resample(terrain, kResamples, best.resolution, 1, options.seed, task));
+  return with_stability(terrain, best.partition, resample(terrain, resamples_for(terrain.vectors), best.resolution, 1, options.seed, task));
 }
 
 /// One level's clarity is partly luck. So each shares in its neighbours', and all that come close have a say.
@@ -161,7 +167,7 @@ double clearest_resolution(std::span<const Candidate> levels) {
 }  // namespace
 
 Division choose_level(const Matrix& vectors, const LevelOptions& options, const Monitor& monitor) {
-  Task task(monitor, "Finding themes", 3 * kResolutions + kResamples);
+  Task task(monitor, "Finding themes", static_cast<double>(3 * kResolutions + resamples_for(vectors)));
   const Terrain terrain(vectors, monitor);
   task.advance(kResolutions);
   if (options.groups > 0) return exact_level(terrain, options, task);
@@ -175,7 +181,7 @@ Division choose_level(const Matrix& vectors, const LevelOptions& options, const 
     task.advance(static_cast<double>(kResolutions) / static_cast<double>(levels.size()));
   });
   const double resolution = clearest_resolution(levels);
-  std::vector<Partition> runs = resample(terrain, kResamples, resolution, kResampleSpread, options.seed, task);
+  std::vector<Partition> runs = resample(terrain, resamples_for(vectors), resolution, kResampleSpread, options.seed, task);
   const Partition pieces = terrain.polish(terrain.divide(resolution * kPieceResolution, options.seed), 1, 1);
   const Partition agreed = terrain.polish(consensus(pieces, runs, needed), smallest, needed);
   parallel_for(runs.size(), [&](std::size_t run) { runs[run] = without_twins(vectors, runs[run], fewest); });

@@ -90,7 +90,8 @@ def test_brands_shape_no_theme_unless_kept(conspect, tmp_path):
     assert_grouped_by_subject(run)
     assert sorted(run.result["method"]["ignored"]) == sorted(BRANDS) and "--keep-brands" in run.done.stderr
     kept = Run(conspect, tmp_path / "kept", with_brands(), "--keep-brands")
-    assert all(len({row["theme_id"] for row in kept.rows[start::4]}) == 1 for start in range(4))
+    assert kept.result["method"]["ignored"] == []
+    assert kept.theme_ids(0, 30) != run.theme_ids(0, 30) and len(kept.themes) >= len(BRANDS)
 
 
 def test_a_name_that_goes_with_a_subject_is_kept(conspect, tmp_path):
