@@ -38,12 +38,8 @@ std::vector<Label> name_areas(const ThemeTexts& themes, std::span<const Area> ar
   for (const Area& area : areas) {
     for (const std::vector<std::uint32_t>& strand : area) strands.push_back(joined_members(themes, strand));
   }
-  NameOptions options{.is_brief = true};
-  for (const Area& area : areas) {
-    for (const std::vector<std::uint32_t>& strand : area) {
-      if (strand.size() == 1) options.reserved.push_back(analysis.themes[strand[0]].name);
-    }
-  }
+  NameOptions options{.is_brief = true, .is_broad = true};
+  for (const Theme& theme : analysis.themes) options.reserved.push_back(theme.name);
   const Material& material = themes.material;
   const std::vector<Label> found = name_groups(material.texts, strands, material.encoders, *material.vectors, options,
                                                without_progress(material.monitor));

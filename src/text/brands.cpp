@@ -29,10 +29,13 @@ constexpr double kCapitalsEverywhere = 0.45;
 constexpr std::size_t kFewestCapitals = 3;
 // How many times more alike a brand's texts may be than they are to the others.
 constexpr double kMostLikeness = 1.6;
-// Where less than this share of all names' uses are such, names are what the texts are about, as in the news.
+// Where less than this share of all names' uses are such, names are what the texts are about, as in the news. Only
+// in short texts is likeness then sharp enough to pick out a few.
 constexpr double kLeastBrandShare = 0.8;
-// An acronym is more often a thing ("TV") than a brand, unless this share of the texts has it.
-constexpr double kLeastAcronymShare = 0.1;
+constexpr std::size_t kShortTextBytes = 300;
+constexpr double kSureLikeness = 1.2;
+// A name in this share of the texts needs no more proof, even an acronym, which is else more often a thing ("TV").
+constexpr double kPervasiveShare = 0.1;
 
 struct Reading {
   std::string_view text;
@@ -194,13 +197,17 @@ std::vector<std::string> find_brands(std::span<const std::string_view> texts, co
   };
   const double all_uses = count_uses();
   std::erase_if(names, [&](const Name& name) { return others.likeness(name.holders) > kMostLikeness; });
-  if (count_uses() < kLeastBrandShare * all_uses) return {};
+  const bool are_all_brands = count_uses() >= kLeastBrandShare * all_uses;
+  std::size_t bytes = 0;
+  for (const Reading& reading : readings) bytes += reading.text.size();
+  if (!are_all_brands && bytes > kShortTextBytes * readings.size()) return {};
 
   std::vector<std::string> brands;
   for (const Name& name : names) {
     const double share = static_cast<double>(name.holders.size()) / static_cast<double>(readings.size());
     if (name.is_one_word() && is_part(name, names)) continue;
-    if (!is_acronym(name.spelling()) || share >= kLeastAcronymShare) brands.emplace_back(name.spelling());
+    const bool is_sure = are_all_brands || others.likeness(name.holders) < kSureLikeness;
+    if (share >= kPervasiveShare || (is_sure && !is_acronym(name.spelling()))) brands.emplace_back(name.spelling());
   }
   return brands;
 }

@@ -124,11 +124,12 @@ std::vector<Partition> resample(const Terrain& terrain, std::size_t count, doubl
   return runs;
 }
 
-/// How the groups recur in runs that are first merged down to as many.
+/// A group may recur in the runs as they are, or once they are merged down to as many groups.
 Division with_stability(const Terrain& terrain, Partition partition, std::vector<Partition> runs) {
+  std::vector<float> figures = stability(partition, runs);
   parallel_for(runs.size(),
                [&](std::size_t run) { runs[run] = merge_down_to(terrain.middle, runs[run], partition.groups); });
-  std::vector<float> figures = stability(partition, runs);
+  std::ranges::transform(figures, stability(partition, runs), figures.begin(), std::ranges::max);
   return {std::move(partition), std::move(figures)};
 }
 
@@ -143,7 +144,8 @@ Division exact_level(const Terrain& terrain, const LevelOptions& options, Task& 
   });
   task.advance(kResolutions);
   const Candidate& best = *std::ranges::max_element(levels, {}, &Candidate::clarity);
-  return with_stability(terrain, best.partition, resample(terrain, resamples_for(terrain.vectors), best.resolution, 1, options.seed, task));
+  return with_stability(terrain, best.partition,
+                        resample(terrain, resamples_for(terrain.vectors), best.resolution, 1, options.seed, task));
 }
 
 /// One level's clarity is partly luck. So each shares in its neighbours', and all that come close have a say.
@@ -181,7 +183,8 @@ Division choose_level(const Matrix& vectors, const LevelOptions& options, const 
     task.advance(static_cast<double>(kResolutions) / static_cast<double>(levels.size()));
   });
   const double resolution = clearest_resolution(levels);
-  std::vector<Partition> runs = resample(terrain, resamples_for(vectors), resolution, kResampleSpread, options.seed, task);
+  std::vector<Partition> runs =
+      resample(terrain, resamples_for(vectors), resolution, kResampleSpread, options.seed, task);
   const Partition pieces = terrain.polish(terrain.divide(resolution * kPieceResolution, options.seed), 1, 1);
   const Partition agreed = terrain.polish(consensus(pieces, runs, needed), smallest, needed);
   parallel_for(runs.size(), [&](std::size_t run) { runs[run] = without_twins(vectors, runs[run], fewest); });

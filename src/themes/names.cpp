@@ -231,6 +231,8 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
                   finalists);
   }
   weigh_meaning(finalists, groups, encoders, vectors, monitor);
+  for (Finalist& finalist : finalists)
+    finalist.score /= options.is_broad && finalist.phrase->words == 1 ? kSingleWord : 1;
 
   std::ranges::stable_sort(finalists, std::greater(), &Finalist::score);
   std::set<std::vector<Term>> taken_words;

@@ -19,6 +19,8 @@ struct NameOptions {
   std::vector<std::string> reserved;
   /// Reads fewer texts and tries fewer phrases.
   bool is_brief = false;
+  /// For groups so wide that one word may be truer than a phrase.
+  bool is_broad = false;
 };
 
 /// Names each group by a phrase from its texts that is widespread there, rare elsewhere and close to the group's

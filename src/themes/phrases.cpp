@@ -22,6 +22,11 @@ constexpr std::size_t kMostPhrases = 3000;
 // Among fewer texts, the best name may occur only once.
 constexpr std::size_t kFewTexts = 120;
 
+/// In English.
+bool is_participle(std::string_view word) {
+  return word.ends_with("ing") || word.ends_with("ed");
+}
+
 /// A text of the sample.
 struct Reading {
   std::string_view text;
@@ -40,7 +45,13 @@ struct Reading {
   }
   /// Whether the run from `begin` to `end` could go on, at that end, with another content word.
   bool is_open_after(std::size_t end) const {
-    return continues(end) && is_nameable(end) && !words[end].is(word::kWeak);
+    if (!continues(end)) return false;
+    // "Fungi belonging to" has not ended.
+    const std::string_view next = words[end].span.in(text);
+    if (continues(end - 1) && is_participle(words[end - 1].span.in(text)) &&
+        (next == "to" || next == "with" || next == "as"))
+      return true;
+    return is_nameable(end) && !words[end].is(word::kWeak);
   }
   bool is_open_before(std::size_t begin) const {
     return continues(begin) && (words[begin - 1].is(word::kNumber | word::kBinding) ||
@@ -109,10 +120,13 @@ class VerbGuess {
     const std::vector<std::string_view> runs = split_on_space(phrase);
     const Count first = count_of(runs.front());
     const Count last = count_of(runs.back());
-    const bool is_bare = !runs.back().ends_with("ing") && !runs.back().ends_with("ed");
+    const bool is_bare = !is_participle(runs.back());
+    // "Enforced in the county" lacks what is.
+    const bool is_passive =
+        runs.size() > 2 && runs[0].ends_with("ed") && (runs[1] == "in" || runs[1] == "with" || runs[1] == "to");
     const bool is_infinitive =
         is_bare && last.after_auxiliary * 3 > last.uses && !(runs.size() > 2 && runs.end()[-2] == "to");
-    return first.after_subject * 3 > first.uses || is_infinitive;
+    return first.after_subject * 3 > first.uses || is_infinitive || is_passive;
   }
 
  private:

@@ -12,7 +12,7 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kFewestTexts = 40;
+constexpr std::size_t kFewestTexts = 60;
 constexpr std::size_t kBigShare = 25;  // one in so many
 constexpr std::size_t kAlwaysBig = 400;
 constexpr std::size_t kSampleTexts = 800;

@@ -67,7 +67,7 @@ def test_many_themes_nest_in_few_areas_and_big_ones_open(conspect, example, tmp_
     assert many.done.stdout.count("%") <= 16
     few = Run(conspect, tmp_path / "few", texts, "--themes", 3)
     children = collections.Counter(part["parent"] for part in few.subthemes)
-    assert not few.areas and all(children[theme["id"]] >= 2 for theme in few.themes if theme["size"] >= 60)
+    assert not few.areas and all(children[theme["id"]] >= 2 for theme in few.themes if theme["size"] >= 70)
     assert children
 
 
