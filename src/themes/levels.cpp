@@ -201,7 +201,7 @@ Division choose_sublevel(const Matrix& vectors, std::uint64_t seed, const Monito
   // Larger themes may have more parts.
   const std::size_t most =
       std::min(parts.groups, std::clamp<std::size_t>(std::lround(std::sqrt(vectors.rows()) / 2.5), 2, kMostSubthemes));
-  Candidate best{.clarity = -INFINITY};
+  Candidate best{.clarity = -HUGE_VAL};
   for (std::size_t groups = most; groups >= std::min<std::size_t>(most, vectors.rows() < 100 ? 2 : 3); --groups) {
     parts = merge_down_to(terrain.middle, parts, groups);
     Partition polished = terrain.polish(parts, std::max(smallest_group(vectors.rows()), vectors.rows() / 30), 2);
