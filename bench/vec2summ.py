@@ -2,7 +2,7 @@
 
     python bench/vec2summ.py fidelity|inversion [options for conspect]
 
-Fails if the default loses to random texts on held-out ones, or if search at lambda 0 gains too little or reads too much.
+Fails if the default loses to random texts on held-out ones, or search at lambda 0 gains too little or reads too much.
 With --llm URL --llm-model NAME, `fidelity` also prints the model's comparison with a direct summary.
 """
 
@@ -10,6 +10,7 @@ import json
 import statistics
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from probe import DATA, ROOT, print_table
@@ -43,8 +44,10 @@ def print_comparisons(trials: list[tuple[str, Any]]) -> None:
 
 def fidelity(options: list[str]) -> bool:
     rows, compared, passed = [], [], True
-    for name in ("airline-tweets", "app-store-reviews", "reddit-tifu"):
-        trials = evaluate(name, "--sizes", SIZES, *options)["trials"]
+    names = ["airline-tweets", "app-store-reviews", "reddit-tifu"]
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(lambda name: evaluate(name, "--sizes", SIZES, *options)["trials"], names))
+    for name, trials in zip(names, results, strict=True):
         compared += [(name, trial) for trial in trials if trial["comparison"]]
         for gaussian, mixture in zip(trials[::2], trials[1::2], strict=True):
             row = [name, f"{mixture['texts']:,}"]

@@ -15,6 +15,7 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+// oxlint-disable-next-line no-unused-vars -- the scripts that draw pictures share it
 function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -172,7 +173,6 @@ function drawMethod() {
 
 drawHeader();
 byId("overview").append(quoteList(data.quotes, true));
-if (data.vec2summ) drawVec2Summ();
 drawThemes();
 drawMethod();
 byId("source").addEventListener("click", (event) => {

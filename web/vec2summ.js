@@ -18,8 +18,7 @@ function showNearest(sentence) {
 
 function reconstructionList(sentences) {
   const items = sentences.map((sentence) => {
-    const ids = sentence.nearest.map((record) => data.records[record][0]);
-    const meta = metaLine("span", [RECONSTRUCTED, `Nearest: ${ids.join(", ")}`]);
+    const meta = metaLine("span", [RECONSTRUCTED, counted(sentence.nearest.length, "nearest text")]);
     const button = element("button", { className: "reconstruction", dir: "auto" }, plain(sentence.text), meta);
     button.addEventListener("click", () => showNearest(sentence));
     return element("li", {}, button);
@@ -27,6 +26,7 @@ function reconstructionList(sentences) {
   return element("ul", { className: "quotes" }, ...items);
 }
 
+// oxlint-disable-next-line no-unused-vars -- report.js calls it
 const reconstructedLead = (sentence) =>
   element("span", { className: "lead reconstructed", dir: "auto" }, writtenLabel(RECONSTRUCTED), " ", plain(sentence.text));
 
@@ -93,11 +93,11 @@ function drawProjection({ projection, reconstructions, components }) {
   );
 }
 
-function drawVec2Summ() {
+document.addEventListener("DOMContentLoaded", () => {
   byId("overview-heading").textContent = "Reconstructed from the texts";
   byId("overview-heading").nextElementSibling.textContent =
     "These lines are nobody’s words: each was made from a sampled vector, and may say what no text says. " +
     "Select one to see the nearest real texts.";
   byId("overview").append(reconstructionList(data.reconstructed ?? []));
   drawProjection(data.vec2summ);
-}
+});

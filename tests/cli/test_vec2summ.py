@@ -163,7 +163,10 @@ def test_a_wrong_option_is_named(conspect, tmp_path, options, named):
 def test_a_model_writes_from_the_reconstructions_alone(conspect, tmp_path):
     def answer(call):
         return {
-            "sentences": [{"sources": [1], "text": "People say that the soup was served cold."}, {"sources": [1], "text": "The soup cost 900 euros."}]
+            "sentences": [
+                {"sources": [1], "text": "People say that the soup was served cold."},
+                {"sources": [1], "text": "The soup cost 900 euros."},
+            ]
         }
 
     with MockLlm(answer) as llm:

@@ -98,7 +98,18 @@ def test_weights_that_belie_their_config_are_refused(conspect, tmp_path):
 def test_without_the_models_the_error_names_the_way_out(conspect, tmp_path):
     table = write_texts(tmp_path / "in.csv", TEXTS)
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
-    done = conspect("summarize", table, "--text", "text", "--summarizer", "vec2summ", "--inverter", "vec2text", env=offline, check=False)
+    done = conspect(
+        "summarize",
+        table,
+        "--text",
+        "text",
+        "--summarizer",
+        "vec2summ",
+        "--inverter",
+        "vec2text",
+        env=offline,
+        check=False,
+    )
     assert done.returncode == 1 and "--hypothesizer FOLDER" in done.stderr and "--inverter search" in done.stderr
 
 

@@ -32,6 +32,18 @@ Matrix Gaussian::sample(std::size_t count, double temperature, Random& random) c
   return samples;
 }
 
+void shrink_mean(Moments& moments, std::size_t texts, std::span<const double> centre) {
+  double variance = 0;
+  double distance = 0;
+  for (std::size_t at = 0; at < centre.size(); ++at) {
+    variance += moments.covariance[at * (centre.size() + 1)];
+    distance += std::pow(moments.mean[at] - centre[at], 2);
+  }
+  if (texts < 2 || distance == 0) return;
+  const double share = std::min(1.0, variance / static_cast<double>(texts - 1) / distance);
+  for (std::size_t at = 0; at < centre.size(); ++at) moments.mean[at] += share * (centre[at] - moments.mean[at]);
+}
+
 std::vector<std::size_t> share_out(std::span<const double> weights, std::size_t count, Random& random) {
   const double spacing = std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(count);
   const double offset = random.uniform();

@@ -26,6 +26,10 @@ class Gaussian {
   float ridge_ = 0;
 };
 
+/// Draws the mean of `texts` distinct vectors towards `centre`, by the share of their squared distance that chance
+/// would give (James and Stein, 1961).
+void shrink_mean(Moments& moments, std::size_t texts, std::span<const double> centre);
+
 /// How many of `count` samples each component of a mixture gets, by systematic sampling: its share on average, and
 /// always within one of that.
 std::vector<std::size_t> share_out(std::span<const double> weights, std::size_t count, Random& random);

@@ -59,6 +59,7 @@ Phrasebook::Phrasebook(const Texts& texts, std::span<const Member> members, std:
   const std::size_t units_each = kMostUnits / std::min(members.size(), kFewestTexts);
   for (const Member& member : members) {
     if (units_.size() >= kMostUnits || sentences_.size() >= kMostSentences) break;
+    ++texts_;
     const std::string_view text = texts[member.text];
     const Language& language = texts.languages().of(text);
     const std::size_t limit = units_.size() + units_each;

@@ -41,6 +41,8 @@ class Phrasebook {
   std::span<const Member> origins() const { return origins_; }
   /// Sentences, and parts of them between pauses, that can stand anywhere.
   std::span<const Span> clauses() const { return clauses_; }
+  /// The mean units of the texts that it holds.
+  std::size_t typical_length() const { return units_.size() / texts_; }
 
   /// With a capital letter after each stop, and without one that a word had only for starting its sentence.
   std::string spell(std::span<const std::uint32_t> places) const;
@@ -60,6 +62,7 @@ class Phrasebook {
   std::vector<Span> sentences_;
   std::vector<Member> origins_;
   std::vector<Span> clauses_;
+  std::size_t texts_ = 0;
 };
 
 /// The places of a span, in order.

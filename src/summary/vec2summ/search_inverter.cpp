@@ -15,8 +15,10 @@ namespace {
 
 // An edit that is foreseen to raise the loss by more than this is not worth the encoder's time.
 constexpr float kMostRise = 0.02F;
-// Perplexity is a mean, so a long text would hide a bad joint. No edit lengthens one beyond this.
-constexpr std::size_t kGrownWords = 22;
+// Perplexity is a mean, so a long text would hide a bad joint. No edit lengthens one beyond a third of a typical
+// text, within these bounds.
+constexpr std::size_t kLeastRoom = 22;
+constexpr std::size_t kMostRoom = 60;
 // So that one wanted phrase, tried in several places, leaves room for others.
 constexpr std::size_t kUsesOfAPhrase = 2;
 
@@ -102,9 +104,9 @@ std::vector<SearchInverter::Candidate> SearchInverter::foresee(const Hypothesis&
   std::vector<float> vector = parent.vector;
   normalize(vector);
   const std::vector<std::uint32_t> words = words_of(parent.tokens);
+  const std::size_t room = std::min(most_words_, std::clamp(book_.typical_length() / 3, kLeastRoom, kMostRoom));
   std::vector<Candidate> candidates;
-  for (const Edit& edit :
-       propose_edits(book_, surrogate_, parent.tokens, vector, target, std::min(most_words_, kGrownWords))) {
+  for (const Edit& edit : propose_edits(book_, surrogate_, parent.tokens, vector, target, room)) {
     if (repeats(edit, parent.tokens)) continue;
     const std::vector<float> foreseen =
         surrogate_.predict(vector, words, std::span(words).subspan(edit.removed.begin, edit.removed.size()),

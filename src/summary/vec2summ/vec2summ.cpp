@@ -21,17 +21,23 @@ using namespace vec2summ;
 
 namespace {
 
-// About the 32 tokens that vec2text writes.
+// In a sentence: about the 32 tokens that vec2text writes.
 constexpr std::size_t kMostWords = 30;
-// Of a mixture's components.
-constexpr std::size_t kRank = 8;
+// A mixture's component has an axis for every few texts, up to a limit.
+constexpr std::size_t kTextsForAnAxis = 8;
+constexpr std::size_t kMostAxes = 8;
 constexpr float kRepeatCloseness = 0.85F;
-constexpr std::size_t kPicturedTexts = 1500;
+// Enough to stand for a corpus, in its picture and for its centre.
+constexpr std::size_t kFairSample = 1500;
 
 std::size_t records_in(std::span<const Member> members) {
   std::size_t records = 0;
   for (const Member& member : members) records += member.weight;
   return records;
+}
+
+std::span<const Member> fair_sample(std::span<const Member> members) {
+  return members.first(std::min(members.size(), kFairSample));
 }
 
 Stance stance_of(std::string_view text, const Languages& languages) {
@@ -63,7 +69,8 @@ class Vec2SummSummarizer::Job {
   Matrix sample(std::span<const Member> members) const { return sample(vectors_.moments(members, material_.monitor)); }
 
   /// Only the components that get a sample are fitted.
-  Matrix sample_mixture(std::span<const std::vector<Member>> themes) const {
+  Matrix sample_mixture(std::span<const Member> all, std::span<const std::vector<Member>> themes) const {
+    const std::vector<double> centre = vectors_.moments(fair_sample(all), material_.monitor).mean;
     std::vector<double> weights;
     for (const std::vector<Member>& theme : themes) weights.push_back(static_cast<double>(records_in(theme)));
     Random random(owner_.seed_);
@@ -71,7 +78,9 @@ class Vec2SummSummarizer::Job {
     Matrix samples(0, vectors_.dimensions());
     for (std::size_t theme = 0; theme < themes.size(); ++theme) {
       if (shares[theme] == 0) continue;
-      const Gaussian component(vectors_.moments(themes[theme], material_.monitor), kRank);
+      Moments moments = vectors_.moments(themes[theme], material_.monitor);
+      shrink_mean(moments, themes[theme].size(), centre);
+      const Gaussian component(moments, std::clamp<std::size_t>(themes[theme].size() / kTextsForAnAxis, 1, kMostAxes));
       const Matrix drawn = component.sample(shares[theme], options_.temperature, random);
       for (std::size_t row = 0; row < drawn.rows(); ++row) samples.add_row(drawn.row(row));
     }
@@ -80,9 +89,8 @@ class Vec2SummSummarizer::Job {
 
   std::vector<Inversion> invert(std::span<const Member> members, const Matrix& targets, Task& task) const {
     if (owner_.vec2text_) return vec2summ::invert(*owner_.vec2text_, targets, options_, task);
-    const std::size_t words = std::min(kMostWords, word_limit());
-    const Phrasebook book(material_.texts, members, words, material_.monitor);
-    const SearchInverter inverter(book, sentence_vectors(book), encoder(), options_, words, material_.monitor);
+    const Phrasebook book(material_.texts, members, std::min(kMostWords, word_limit()), material_.monitor);
+    const SearchInverter inverter(book, sentence_vectors(book), encoder(), options_, word_limit(), material_.monitor);
     return vec2summ::invert(inverter, targets, options_, task);
   }
 
@@ -106,8 +114,7 @@ class Vec2SummSummarizer::Job {
                                           rounded(around[index].best_cosine), inversion.encoder_passes});
     }
     if (with_projection) {
-      sampling.projection =
-          project(vectors_.directions(members.first(std::min(members.size(), kPicturedTexts))), samples, reached);
+      sampling.projection = project(vectors_.directions(fair_sample(members)), samples, reached);
     }
     return digest;
   }
@@ -231,7 +238,7 @@ Digest Vec2SummSummarizer::summarize_whole(const Material& material, std::span<c
     require_space(saved, options.distribution_file, job.encoder().identity(), job.encoder().dimensions());
     samples = job.sample(saved.moments);
   } else {
-    samples = mixes ? job.sample_mixture(themes) : job.sample(members);
+    samples = mixes ? job.sample_mixture(members, themes) : job.sample(members);
   }
   Task task(material.monitor, "Reconstructing the whole", static_cast<double>(options.samples));
   Digest digest = job.digest(members, std::move(samples), /*with_projection=*/true, task);

@@ -68,6 +68,15 @@ TEST(Gaussian, OfLowRankKeepsTheLargestAxes) {
   expect_near(sampled(Gaussian(given({0, 0}, {0.5, 0, 0, 1}), 1), 1).covariance, {0, 0, 0, 1}, 0.04);
 }
 
+TEST(Mixture, ShrinksAMeanByWhatChanceExplains) {
+  // A total variance of 10 moves the mean of 3 by 10 / 2 in squared distance, of the 25 that it lies out.
+  Moments moments = given({4, 5}, {4, 1, 1, 6});
+  shrink_mean(moments, 3, std::vector<double>{1, 1});
+  expect_near(moments.mean, {3.4, 4.2}, 1e-12);
+  shrink_mean(moments, 2, std::vector<double>{3, 4});
+  expect_near(moments.mean, {3, 4}, 1e-12);
+}
+
 TEST(Mixture, GivesEachComponentItsShare) {
   const std::vector<double> weights{50, 27, 20, 2, 1};
   std::vector<double> means(weights.size());
