@@ -65,7 +65,9 @@ def pairs_with_a_planted_subject() -> Iterator[Entry]:
     for number in range(999_700):
         text, label = entries[number % len(entries)]
         yield f"{text}. {choose(peers[label])}.", label
-    lost_bags = [text for text, label in labelled("airline-tweets") if "lost luggage" in label.lower().replace("_", " ")]
+    lost_bags = [
+        text for text, label in labelled("airline-tweets") if "lost luggage" in label.lower().replace("_", " ")
+    ]
     yield from ((text, PLANTED) for text in lost_bags[:300])
 
 

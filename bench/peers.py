@@ -1,7 +1,7 @@
 """Runs a peer with its default settings, for speed.py, and prints its themes as JSON.
 
-    peers.py bertopic TEXTS.jsonl
-    peers.py evoc TEXTS.jsonl VECTORS.npy     also prints the seconds of a warm fit
+peers.py bertopic TEXTS.jsonl
+peers.py evoc TEXTS.jsonl VECTORS.npy     also prints the seconds of a warm fit
 """
 
 import json

@@ -1,6 +1,6 @@
 """The quality of themes, summaries and `similar` counts on the sets in CONSPECT_DATA. No label reaches the program.
 
-    python bench/quality.py themes|languages|stability|summaries|similar [options for conspect]
+python bench/quality.py themes|languages|stability|summaries|similar [options for conspect]
 """
 
 import csv
@@ -20,7 +20,9 @@ from scores import adjusted_rand, themes_of
 
 PROGRAM = ROOT / "build/conspect"
 # By set: how many of its lines.
-THEME_SETS = dict.fromkeys(["banking77", "bbc-news", "nhs-patient-feedback", "airline-tweets", "sib200-en", "d2cs-papers"]) | {
+THEME_SETS = dict.fromkeys(
+    ["banking77", "bbc-news", "nhs-patient-feedback", "airline-tweets", "sib200-en", "d2cs-papers"]
+) | {
     "20newsgroups": 6000,
     "reuters": 3000,
 }
@@ -73,8 +75,22 @@ def themes(sets: dict[str, Any], work: Path, options: list[str]) -> None:
 
 
 def summarize(rows: list[dict[str, str]], *options: str) -> dict[str, Any]:
-    command = [str(PROGRAM), "summarize", "-", "--text", "text", "--group-by", "set", "--format", "jsonl", "-q", *options]
-    printed = subprocess.run(command, input="\n".join(map(json.dumps, rows)).encode(), check=True, stdout=subprocess.PIPE)
+    command = [
+        str(PROGRAM),
+        "summarize",
+        "-",
+        "--text",
+        "text",
+        "--group-by",
+        "set",
+        "--format",
+        "jsonl",
+        "-q",
+        *options,
+    ]
+    printed = subprocess.run(
+        command, input="\n".join(map(json.dumps, rows)).encode(), check=True, stdout=subprocess.PIPE
+    )
     return {group["group"]: group for group in map(json.loads, printed.stdout.splitlines())}
 
 
@@ -85,12 +101,17 @@ def summaries(options: list[str]) -> None:
     rows: dict[str, list[float]] = {}
     for name, (words, measure) in SUMMARY_SETS.items():
         documents = corpora.read_lines(DATA / "summaries" / name / "documents.jsonl")
-        groups = summarize([{"set": row["set"], "text": row["text"]} for row in documents], "--words", str(words), *options)
+        groups = summarize(
+            [{"set": row["set"], "text": row["text"]} for row in documents], "--words", str(words), *options
+        )
         scores = defaultdict(list)
         for reference in corpora.read_lines(DATA / "summaries" / name / "references.jsonl"):
             scores[reference["set"]].append(scorer.score(reference["summary"], groups[reference["set"]]["summary"]))
         rows[name] = [
-            100 * statistics.mean(statistics.mean(getattr(score[kind], measure) for score in own) for own in scores.values())
+            100
+            * statistics.mean(
+                statistics.mean(getattr(score[kind], measure) for score in own) for own in scores.values()
+            )
             for kind in ("rouge1", "rouge2")
         ]
     print_table("ROUGE-1 | ROUGE-2", rows, [".1f", ".1f"])
@@ -106,7 +127,10 @@ def similar(options: list[str]) -> None:
         for row in corpora.read_lines(DATA / "themes" / name / "documents.jsonl")
     }
     rows = [
-        {"set": str(number), "text": texts[pair["set"], pair[side]][int(pair[f"{side}_start"]) : int(pair[f"{side}_end"])].decode()}
+        {
+            "set": str(number),
+            "text": texts[pair["set"], pair[side]][int(pair[f"{side}_start"]) : int(pair[f"{side}_end"])].decode(),
+        }
         for number, pair in enumerate(pairs)
         for side in "aaab"
     ]

@@ -18,4 +18,6 @@ def adjusted_rand(labels: list[str], themes: list[str]) -> float:
     from sklearn.metrics import adjusted_rand_score
 
     alone = [theme or f"alone {number}" for number, theme in enumerate(themes)]
-    return float(adjusted_rand_score(np.unique(labels, return_inverse=True)[1], np.unique(alone, return_inverse=True)[1]))
+    return float(
+        adjusted_rand_score(np.unique(labels, return_inverse=True)[1], np.unique(alone, return_inverse=True)[1])
+    )

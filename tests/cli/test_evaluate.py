@@ -111,7 +111,7 @@ def test_all_216_values_of_rouge_155(scores, data, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["."], "--label COL for themes, or --references FILE"),
+        (["."], "--label COL for themes, --references FILE"),
         ([".", "--label", "theme", "--references", "a.txt"], "excludes"),
         ([".", "--label", "theme", "--stem"], "--stem requires --references"),
         ([".", "--label", "absent"], "absent"),

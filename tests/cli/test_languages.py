@@ -3,15 +3,29 @@ from runs import Run, subject
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 UNSPACED = {
-    "zh": (["酒店早餐", "机场航班"], ["今天真的很糟糕。", "让我们等了很久。", "比上次好多了。", "的价格太贵了。", "需要改进。", "没有问题。"]),
-    "ja": (["ホテルの朝食", "電車の運賃"], ["は最悪でした。", "はとても良かったです。", "が高すぎます。", "に不満があります。", "を見直してほしい。"]),
+    "zh": (
+        ["酒店早餐", "机场航班"],
+        ["今天真的很糟糕。", "让我们等了很久。", "比上次好多了。", "的价格太贵了。", "需要改进。", "没有问题。"],
+    ),
+    "ja": (
+        ["ホテルの朝食", "電車の運賃"],
+        ["は最悪でした。", "はとても良かったです。", "が高すぎます。", "に不満があります。", "を見直してほしい。"],
+    ),
     "th": (["อาหารเช้า", "รถไฟฟ้า"], ["แย่มากในวันนี้", "ดีกว่าครั้งก่อน", "มีราคาแพงเกินไป", "ควรได้รับการปรับปรุง", "ทำให้เรารอนาน"]),
 }
 
 
 def test_two_subjects_in_two_languages_give_two_themes(conspect, tmp_path):
-    food = [f"{dish} {fault}." for dish in ("Die Suppe", "Das Essen", "Die Pizza", "Das Hähnchen") for fault in ("schmeckte leider fade", "wurde kalt serviert", "war viel zu salzig")]
-    parking = [f"{place} {fault}." for place in ("Der Parkplatz", "Das Parkhaus", "Die Tiefgarage", "Die Parkfläche") for fault in ("war voller Autos", "kostet viel zu viel", "hat zu enge Stellplätze")]
+    food = [
+        f"{dish} {fault}."
+        for dish in ("Die Suppe", "Das Essen", "Die Pizza", "Das Hähnchen")
+        for fault in ("schmeckte leider fade", "wurde kalt serviert", "war viel zu salzig")
+    ]
+    parking = [
+        f"{place} {fault}."
+        for place in ("Der Parkplatz", "Das Parkhaus", "Die Tiefgarage", "Die Parkfläche")
+        for fault in ("war voller Autos", "kostet viel zu viel", "hat zu enge Stellplätze")
+    ]
     run = Run(conspect, tmp_path, subject("food")[::2] + food + subject("parking")[::2] + parking)
     assert MULTILINGUAL in run.done.stderr and "German" in run.done.stderr
     assert len(run.themes) == 2 and len(run.theme_ids(0, 27)) == len(run.theme_ids(27, 54)) == 1

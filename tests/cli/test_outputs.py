@@ -22,7 +22,9 @@ HOSTILE = [
 def test_users_text_stays_text(conspect, tmp_path, text):
     run = Run(conspect, tmp_path, [text], *LEXICAL)
     printed = run.done.stdout + conspect("summarize", tmp_path / "in.csv", "--text", "text", *LEXICAL).stdout
-    assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", printed + run.file("result.json") + run.file("summary.md"))
+    assert not re.search(
+        "[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", printed + run.file("result.json") + run.file("summary.md")
+    )
     assert not any(cell.startswith(("=", "+", "-", "@")) for cell in run.rows[0].values())
     assert run.rows[0]["text"].removeprefix("'") == text
     assert run.file("report.html").count("<script") == 2
@@ -35,7 +37,18 @@ def test_documents_hold_every_column_and_the_report_only_those_named(conspect, t
     rows = [(number, "old", text, f"p{number}@example.com", -5) for number, text in enumerate(subject("food"))]
     conspect("run", write_csv(tmp_path / "in.csv", rows, header), "--compare", "score", *LEXICAL, cwd=tmp_path)
     first = read_csv(tmp_path / "in-conspect/documents.csv")[0]
-    assert list(first) == ["id", "theme_id", "theme", "fit", "note", "id_input", "Theme_input", "text", "email", "score"]
+    assert list(first) == [
+        "id",
+        "theme_id",
+        "theme",
+        "fit",
+        "note",
+        "id_input",
+        "Theme_input",
+        "text",
+        "email",
+        "score",
+    ]
     assert (first["Theme_input"], first["score"]) == ("old", "-5")
     page = (tmp_path / "in-conspect/report.html").read_text()
     assert '"score"' in page and "example.com" not in page and str(tmp_path) not in page
@@ -71,14 +84,30 @@ def test_a_project_of_a_newer_format_is_left_alone(conspect, example, tmp_path):
 
 
 def test_the_overview_lines_up_for_wide_characters(conspect, tmp_path):
-    texts = ["房间很干净", "房间很大", "房间很安静", "早餐服务太贵", "早餐服务太慢", "早餐服务不好", *subject("parking")[:4]]
-    lines = [line for line in Run(conspect, tmp_path, texts, *LEXICAL).done.stdout.splitlines() if "%" in line and '"' in line]
-    widths = {sum(2 if unicodedata.east_asian_width(sign) == "W" else 1 for sign in line.split('"')[0]) for line in lines}
+    texts = [
+        "房间很干净",
+        "房间很大",
+        "房间很安静",
+        "早餐服务太贵",
+        "早餐服务太慢",
+        "早餐服务不好",
+        *subject("parking")[:4],
+    ]
+    lines = [
+        line
+        for line in Run(conspect, tmp_path, texts, *LEXICAL).done.stdout.splitlines()
+        if "%" in line and '"' in line
+    ]
+    widths = {
+        sum(2 if unicodedata.east_asian_width(sign) == "W" else 1 for sign in line.split('"')[0]) for line in lines
+    }
     assert len(lines) > 1 and len(widths) == 1
 
 
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_nothing(program, tmp_path):
-    source = write_texts(tmp_path / "in.csv", [f"Visit {number}: {text}" for number in range(900) for text in subject("food")])
+    source = write_texts(
+        tmp_path / "in.csv", [f"Visit {number}: {text}" for number in range(900) for text in subject("food")]
+    )
     terminal, far_end = pty.openpty()
     command = [program, "run", source, "--text", "text", "--thorough", "-o", tmp_path / "out"]
     with subprocess.Popen(command, stderr=far_end, env=os.environ | {"TERM": "xterm"}) as process:
@@ -92,7 +121,9 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_nothing(program, tmp_p
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("arguments", [[], ["run"], ["frob"], ["run", "x", "--themes", "0"], ["run", "x", "--format", "xml"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["run"], ["frob"], ["run", "x", "--themes", "0"], ["run", "x", "--format", "xml"]]
+)
 def test_bad_usage_exits_with_2(conspect, arguments):
     done = conspect(*arguments, check=False)
     assert done.returncode == 2 and done.stderr.startswith("conspect: ") and not done.stdout

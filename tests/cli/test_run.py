@@ -21,7 +21,9 @@ def test_three_subjects_give_three_themes_and_strays_stay_out(conspect, tmp_path
 
 
 @pytest.mark.parametrize("model", [[], ["--embedding-model", "lexical"]])
-@pytest.mark.parametrize("texts", [THREE[:1], THREE[:60:30], THREE[::18], THREE[::3], ["Speed"] * 60, ["👍", "🎉", "the"]])
+@pytest.mark.parametrize(
+    "texts", [THREE[:1], THREE[:60:30], THREE[::18], THREE[::3], ["Speed"] * 60, ["👍", "🎉", "the"]]
+)
 def test_tiny_corpora_get_a_report(conspect, tmp_path, texts, model):
     run = Run(conspect, tmp_path, texts, *model)
     assert run.themes and run.result["summary"]
@@ -29,7 +31,9 @@ def test_tiny_corpora_get_a_report(conspect, tmp_path, texts, model):
 
 @pytest.mark.parametrize("texts", [[], ["", " "], ["n/a", "-"]])
 def test_no_text_is_a_clear_error(conspect, tmp_path, texts):
-    done = conspect("run", write_texts(tmp_path / "in.csv", texts), "--text", "text", "-o", tmp_path / "out", check=False)
+    done = conspect(
+        "run", write_texts(tmp_path / "in.csv", texts), "--text", "text", "-o", tmp_path / "out", check=False
+    )
     assert done.returncode == 2
     assert "in.csv" in done.stderr and not (tmp_path / "out").exists()
 
@@ -40,7 +44,9 @@ def test_the_number_of_themes_can_be_set(conspect, tmp_path, count):
 
 
 def test_more_themes_than_texts_is_refused(conspect, tmp_path):
-    done = conspect("run", write_texts(tmp_path / "in.csv", THREE[:3]), "--themes", 4, "-o", tmp_path / "out", check=False)
+    done = conspect(
+        "run", write_texts(tmp_path / "in.csv", THREE[:3]), "--themes", 4, "-o", tmp_path / "out", check=False
+    )
     assert done.returncode == 2 and "3 different texts" in done.stderr
 
 
@@ -60,7 +66,12 @@ def test_non_answers_change_no_theme(conspect, tmp_path):
 
 
 def test_links_handles_and_signatures_change_no_theme(conspect, tmp_path):
-    wrappers = ["@acme {} https://example.com/t/1", "<p>{}</p>", "{}\n\nBest regards,\nFront Office\nExample Ltd", "{}\n> Hello"]
+    wrappers = [
+        "@acme {} https://example.com/t/1",
+        "<p>{}</p>",
+        "{}\n\nBest regards,\nFront Office\nExample Ltd",
+        "{}\n> Hello",
+    ]
     plain = Run(conspect, tmp_path / "plain", THREE)
     noisy = Run(conspect, tmp_path / "noisy", [wrappers[number % 4].format(text) for number, text in enumerate(THREE)])
     assert [row["theme"] for row in noisy.rows] == [row["theme"] for row in plain.rows]
@@ -85,7 +96,9 @@ def test_row_order_changes_nothing(conspect, example, tmp_path):
     rows = read_csv(example)
     random.Random(1).shuffle(rows)
     shuffled = write_csv(tmp_path / "shuffled.csv", [row.values() for row in rows], rows[0].keys())
-    results = [conspect("run", path, "-o", tmp_path / path.stem, "--format", "json").stdout for path in (example, shuffled)]
+    results = [
+        conspect("run", path, "-o", tmp_path / path.stem, "--format", "json").stdout for path in (example, shuffled)
+    ]
     assert results[0] == results[1] == (tmp_path / "shuffled/result.json").read_text()
 
 
@@ -106,7 +119,12 @@ def test_own_vectors_decide_the_themes(conspect, tmp_path, kind):
 
 @pytest.mark.parametrize(
     ("vectors", "cause"),
-    [(np.ones((89, 4)), "89 rows for 90 records"), (np.ones(90), "shape"), (np.full((90, 4), np.nan), "NaN"), (np.full((90, 4), "a"), "floats")],
+    [
+        (np.ones((89, 4)), "89 rows for 90 records"),
+        (np.ones(90), "shape"),
+        (np.full((90, 4), np.nan), "NaN"),
+        (np.full((90, 4), "a"), "floats"),
+    ],
 )
 def test_unusable_vectors_are_refused(conspect, tmp_path, vectors, cause):
     np.save(tmp_path / "own.npy", vectors)
@@ -120,7 +138,11 @@ def test_each_group_cites_its_own_records(conspect, tmp_path):
     source = write_csv(tmp_path / "in.csv", rows, ("id", "team", "text"))
     done = conspect("summarize", source, "--text", "text", "--group-by", "team", "--format", "jsonl")
     groups = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [(group["group"], group["summary"]) for group in groups] == [("a", "Too slow."), ("b", "Too slow."), ("c", "")]
+    assert [(group["group"], group["summary"]) for group in groups] == [
+        ("a", "Too slow."),
+        ("b", "Too slow."),
+        ("c", ""),
+    ]
     assert [group["sentences"][0]["sources"][0]["document"] for group in groups[:2]] == ["a1", "b1"]
 
 
@@ -130,13 +152,25 @@ def summary_of(conspect, folder, texts, *options):
 
 
 def test_similar_never_counts_the_opposite(conspect, tmp_path):
-    texts = [f"The staff were {way}{word}." for way in ("", "not ") for word in ("friendly", "very friendly", "so friendly")]
+    texts = [
+        f"The staff were {way}{word}." for way in ("", "not ") for word in ("friendly", "very friendly", "so friendly")
+    ]
     sentences = summary_of(conspect, tmp_path, texts)
-    assert sorted(sorted(sentence["similar_documents"]) for sentence in sentences) == [["r0", "r1", "r2"], ["r3", "r4", "r5"]]
+    assert sorted(sorted(sentence["similar_documents"]) for sentence in sentences) == [
+        ["r0", "r1", "r2"],
+        ["r3", "r4", "r5"],
+    ]
 
 
 def test_a_sizeable_opposite_opinion_is_kept_but_does_not_lead(conspect, tmp_path):
-    quiet = [f"The {room} was {way} quiet at night." for room in ("room", "suite", "bedroom") for way in ("very", "so", "really", "nice and")]
-    noisy = [f"{noise} kept us awake in the room at night." for noise in ("Noise", "Street noise", "Loud noise", "Traffic noise", "Bar noise")]
+    quiet = [
+        f"The {room} was {way} quiet at night."
+        for room in ("room", "suite", "bedroom")
+        for way in ("very", "so", "really", "nice and")
+    ]
+    noisy = [
+        f"{noise} kept us awake in the room at night."
+        for noise in ("Noise", "Street noise", "Loud noise", "Traffic noise", "Bar noise")
+    ]
     first, second, *_ = summary_of(conspect, tmp_path, quiet + noisy + subject("food")[:6], "--words", 20)
     assert first["text"] in quiet and second["text"] in noisy

@@ -18,5 +18,7 @@ def test_a_large_corpus_goes_through_a_student_and_keeps_its_subjects(conspect, 
 
 
 def test_a_small_corpus_does_not(conspect, tmp_path):
-    done = conspect("run", write_texts(tmp_path / "in.csv", subject("food")), "-o", tmp_path / "out", "--format", "json")
+    done = conspect(
+        "run", write_texts(tmp_path / "in.csv", subject("food")), "-o", tmp_path / "out", "--format", "json"
+    )
     assert "student" not in done.stderr and not json.loads(done.stdout)["method"]["student"]

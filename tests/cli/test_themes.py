@@ -115,11 +115,27 @@ def test_what_a_control_column_explains_is_removed(conspect, tmp_path, value):
     shops = rows % (3 if value(0) == "a" else 2)
     subjects = rows // 150
     axes = np.eye(32)
-    np.save(tmp_path / "v.npy", np.random.default_rng(1).normal(size=(300, 32)) + 14 * axes[shops] + 6 * axes[5 + subjects])
-    source = write_csv(tmp_path / "in.csv", [(f"text number {row}", value(row)) for row in range(300)], ("text", "shop"))
+    np.save(
+        tmp_path / "v.npy", np.random.default_rng(1).normal(size=(300, 32)) + 14 * axes[shops] + 6 * axes[5 + subjects]
+    )
+    source = write_csv(
+        tmp_path / "in.csv", [(f"text number {row}", value(row)) for row in range(300)], ("text", "shop")
+    )
 
     def halves(*options):
-        conspect("run", source, "--text", "text", "--vectors", tmp_path / "v.npy", "--themes", 2, "-o", tmp_path / "out", *options)
+        conspect(
+            "run",
+            source,
+            "--text",
+            "text",
+            "--vectors",
+            tmp_path / "v.npy",
+            "--themes",
+            2,
+            "-o",
+            tmp_path / "out",
+            *options,
+        )
         found = np.array([row["theme_id"] == "t1" for row in read_csv(tmp_path / "out/documents.csv")])
         return abs(found[:150].mean() - found[150:].mean())
 

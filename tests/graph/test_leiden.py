@@ -11,7 +11,9 @@ import pytest
 
 def check(program, graph, resolution):
     lines = [f"{graph.vcount()} {resolution}", *(f"{a} {b} 1" for a, b in graph.get_edgelist())]
-    printed = subprocess.run([program.parent / "leiden_probe"], input="\n".join(lines), capture_output=True, text=True, check=True)
+    printed = subprocess.run(
+        [program.parent / "leiden_probe"], input="\n".join(lines), capture_output=True, text=True, check=True
+    )
     ours = [int(label) for label in printed.stdout.split()]
     random.seed(1)
     theirs = [graph.community_leiden("modularity", None, resolution).membership for _ in range(5)]

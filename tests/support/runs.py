@@ -50,10 +50,14 @@ class Run:
     def __init__(self, conspect, folder, texts, *options):
         folder.mkdir(exist_ok=True)
         self.folder = folder / "out"
-        self.done = conspect("run", write_texts(folder / "in.csv", texts), "--text", "text", "-o", self.folder, *options)
+        self.done = conspect(
+            "run", write_texts(folder / "in.csv", texts), "--text", "text", "-o", self.folder, *options
+        )
         self.result = json.loads((self.folder / "result.json").read_text())
         self.rows = read_csv(self.folder / "documents.csv")
-        self.areas, self.themes, self.subthemes = (at_level(self.result, level) for level in ("area", "theme", "subtheme"))
+        self.areas, self.themes, self.subthemes = (
+            at_level(self.result, level) for level in ("area", "theme", "subtheme")
+        )
         self.names = [theme["name"] for theme in self.themes]
         self.check(texts)
         self.check_levels()
