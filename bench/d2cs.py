@@ -8,6 +8,7 @@ python bench/d2cs.py recall [TEXTS...]      of the shortlist, on those texts
 
 import itertools
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -126,12 +127,14 @@ def experiments(name: str) -> None:
 
 def run(corpus: Path, labels: list[str]) -> None:
     folder = corpus.with_suffix(".out")
+    before = sum(os.times()[2:4])
     figures, _ = timed(PROGRAM, "run", corpus, "--text", "text", "--method", "d2cs", "-o", folder, "--quiet")
+    processor_seconds = sum(os.times()[2:4]) - before
     clusters, ari, purity = score(labels, themes_of(folder))
     rounds = len(json.loads((folder / "result.json").read_text())["d2cs"]["rounds"])
     print(
         f"{corpus.stem}: {len(labels)} texts, {clusters} themes, ARI {ari:.3f}, purity {purity:.3f}, {rounds} rounds, "
-        f"{figures.seconds:.1f} s, {figures.gigabytes:.2f} GB",
+        f"{figures.seconds:.1f} s, {processor_seconds:.0f} s of processor time, {figures.gigabytes:.2f} GB",
         flush=True,
     )
 

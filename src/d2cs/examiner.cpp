@@ -55,6 +55,7 @@ Feedback Examiner::operator()(const Clustering& clustering, const Clustering& se
   std::vector<Summary> summaries = select_sentences(material, summarizer, groups);
   if (chat != nullptr) {
     std::vector<std::vector<std::string_view>> samples;
+    samples.reserve(groups.size());
     for (const std::vector<Member>& group : groups) samples.push_back(sample_of(group, shown));
     summaries = draft_and_refine(*chat, options.d2cs.refine_model, std::move(summaries), samples, texts.languages());
     std::vector<Work> works;

@@ -12,7 +12,7 @@ struct Near {
   float distance = 0;
   std::uint32_t index = 0;
 
-  auto operator<=>(const Near&) const = default;
+  auto operator<=>(const Near&) const = default;  // NOLINT(modernize-use-nullptr): it misreads <=>
 };
 
 /// Keeps the nearest of all that it is offered, the nearest first. A tie goes to the lower index.

@@ -49,6 +49,7 @@ std::vector<bool> find_better_halves(std::span<const std::vector<Member>> groups
   std::vector<bool> fits_well(verdicts.size());
   for (const std::vector<Member>& group : groups) {
     std::vector<float> scores;
+    scores.reserve(group.size());
     for (const Member& member : group)
       scores.push_back(verdicts[member.text].value_or(Verdict()).own.value_or(INFINITY));
     const float median = quantile(scores, 0.5);

@@ -29,7 +29,7 @@ struct End {
   std::uint64_t key = 0;
   std::uint32_t record = 0;
 
-  auto operator<=>(const End&) const = default;
+  auto operator<=>(const End&) const = default;  // NOLINT(modernize-use-nullptr): it misreads <=>
 };
 
 using Link = std::tuple<End, End, float>;

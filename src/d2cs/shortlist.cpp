@@ -138,6 +138,7 @@ class Cells {
     if (rows.empty()) return;
     const Matrix means = select_rows(sketches_.means, members);
     std::vector<float> inner;
+    inner.reserve(members.size());
     for (const std::uint32_t member : members) inner.push_back(sketches_.inner[member]);
     for (std::size_t first = 0; first < rows.size(); first += kTileRows) {
       check_cancelled(monitor_);
