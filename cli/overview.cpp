@@ -54,7 +54,7 @@ std::string labelled_lead(Sentence sentence, const Corpus& corpus, std::size_t w
 
 std::string notes_on_prose(const Analysis& analysis) {
   if (analysis.method.llm.empty()) return "";
-  std::string notes = fmt::format("\n{}\n", printable(written_notice(analysis.method)));
+  std::string notes = has_prose(analysis) ? fmt::format("\n{}\n", printable(written_notice(analysis.method))) : "\n";
   if (std::ranges::any_of(analysis.themes, has_written_name)) notes += "A name with a * is written too.\n";
   std::map<std::string, std::vector<std::string>> names_by_loss;
   const auto add = [&](const std::string& name, const std::optional<Writing>& writing) {

@@ -53,7 +53,7 @@ struct FidelityTrial {
   /// On the texts that it was fitted to, as the paper measures it; and on others.
   Fidelity published;
   std::optional<Fidelity> held_out;
-  /// One less the reconstructions' words as a share of the texts'.
+  /// One less the reconstructions' words as a share of the texts', or 0 if they are no shorter.
   double compression = 0;
   std::optional<Comparison> comparison;
 };

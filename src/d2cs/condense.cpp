@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "llm/prompt_data.h"
 #include "summary/coverage.h"
+#include "summary/screen.h"
 
 namespace conspect {
 
@@ -44,10 +45,17 @@ std::vector<std::string> ask_to_condense(Chat& chat, const Material& material, s
         .data = labelled_datum("Text", shown, kMostShownBytes),
         .max_tokens = 3 * wanted + 50};
   });
-  std::vector<std::string> short_forms;
-  for (const Reply& reply : chat.ask(prompts, "Condensing long texts")) {
-    short_forms.emplace_back(reply.failure || count_words(reply.text) > words ? "" : trim(reply.text));
+  const std::vector<Reply> replies = chat.ask(prompts, "Condensing long texts");
+  std::vector<Claim> claims;
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    const std::string_view reply = replies[index].text;
+    claims.push_back({count_words(reply) > words ? "" : trim(reply), {material.texts[texts[index]]}});
   }
+  const std::vector<bool> is_close =
+      keep_to_sources(claims, material.texts.languages(), material.encoders, material.monitor);
+  std::vector<std::string> short_forms;
+  for (std::size_t index = 0; index < texts.size(); ++index)
+    short_forms.emplace_back(is_close[index] ? claims[index].text : "");
   if (const std::size_t lost = std::ranges::count(short_forms, ""); lost > 0) {
     note(material.monitor, fmt::format("The language model did not condense {}; sentences were chosen instead",
                                        counted(lost, "long text")));

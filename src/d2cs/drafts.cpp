@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "llm/prompt_data.h"
+#include "summary/screen.h"
 #include "summary/summaries.h"
 #include "text/sentences.h"
 
@@ -25,17 +26,27 @@ constexpr const char* kRefine =
     "mention of its sources, such as \"the texts discuss\" or \"it was shown\", and every sentence that could be said "
     "of any subject. Keep its language and its meaning, and add nothing.";
 
-/// Replaces the summaries at `places` by the replies that are of use.
-void take_replies(std::span<const Reply> replies, std::span<const std::size_t> places, const Languages& languages,
-                  std::vector<Summary>& summaries) {
+/// Replaces the summaries at `places` by the replies that keep to their groups' `sources`. Returns those places.
+std::vector<std::size_t> take_replies(std::span<const Reply> replies, std::span<const std::size_t> places,
+                                      std::span<const std::vector<std::string_view>> sources, const Material& material,
+                                      std::vector<Summary>& summaries) {
+  const Languages& languages = material.texts.languages();
+  std::vector<Claim> claims;
+  for (std::size_t index = 0; index < replies.size(); ++index)
+    claims.push_back({replies[index].text, sources[places[index]]});
+  const std::vector<bool> is_close = keep_to_sources(claims, languages, material.encoders, material.monitor);
+  std::vector<std::size_t> taken;
   for (std::size_t index = 0; index < replies.size(); ++index) {
-    if (replies[index].failure) continue;
+    if (!is_close[index]) continue;
     const std::string& text = replies[index].text;
     Summary written;
     for (const Span span : split_sentences(text, languages.of(text)))
       written.push_back({.text = std::string(span.in(text)), .kind = SentenceKind::written});
-    if (!written.empty()) summaries[places[index]] = std::move(written);
+    if (written.empty()) continue;
+    summaries[places[index]] = std::move(written);
+    taken.push_back(places[index]);
   }
+  return taken;
 }
 
 }  // namespace
@@ -62,28 +73,31 @@ std::vector<Summary> select_sentences(const Material& material, const Summarizer
 
 std::vector<Summary> draft_and_refine(Chat& chat, const std::string& refine_model, std::vector<Summary> selections,
                                       std::span<const std::vector<std::string_view>> samples,
-                                      const Languages& languages) {
+                                      const Material& material) {
+  std::vector<std::string> keys(selections.size());
+  std::vector<std::vector<std::string_view>> sources(samples.begin(), samples.end());
   std::vector<Prompt> prompts;
   std::vector<std::size_t> places;
   for (std::size_t group = 0; group < selections.size(); ++group) {
-    prompts.push_back({.instructions = kDraft,
-                       .data = labelled_datum("Key sentences", paragraph_of(selections[group])) +
-                               numbered_data("Texts", samples[group], kSourceBytes),
-                       .max_tokens = kReplyTokens});
+    keys[group] = paragraph_of(selections[group]);
+    if (!keys[group].empty()) sources[group].emplace_back(keys[group]);
+    prompts.push_back(
+        {.instructions = kDraft,
+         .data = labelled_datum("Key sentences", keys[group]) + numbered_data("Texts", samples[group], kSourceBytes),
+         .max_tokens = kReplyTokens});
     places.push_back(group);
   }
   const std::vector<Reply> drafts = chat.ask(prompts, "Drafting summaries");
-  take_replies(drafts, places, languages, selections);
+  places = take_replies(drafts, places, sources, material, selections);
 
   prompts.clear();
-  std::erase_if(places, [&](std::size_t group) { return drafts[group].failure.has_value(); });
   for (const std::size_t group : places) {
     prompts.push_back({.instructions = kRefine,
                        .data = labelled_datum("Draft", drafts[group].text),
                        .max_tokens = kReplyTokens,
                        .model = refine_model});
   }
-  take_replies(chat.ask(prompts, "Refining summaries"), places, languages, selections);
+  take_replies(chat.ask(prompts, "Refining summaries"), places, sources, material, selections);
   return selections;
 }
 

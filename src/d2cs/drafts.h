@@ -13,9 +13,8 @@ std::vector<Summary> select_sentences(const Material& material, const Summarizer
                                       std::span<const std::vector<Member>> groups);
 
 /// Has a language model draft a summary from each selection and its group's sample, and `refine_model` refine it.
-/// Where a call fails, the summary stays as it was before. These summaries are for the judge, and are never shown.
+/// Where a call fails or strays, a summary stays as it was. These summaries are for the judge, and are never shown.
 std::vector<Summary> draft_and_refine(Chat& chat, const std::string& refine_model, std::vector<Summary> selections,
-                                      std::span<const std::vector<std::string_view>> samples,
-                                      const Languages& languages);
+                                      std::span<const std::vector<std::string_view>> samples, const Material& material);
 
 }  // namespace conspect

@@ -1,5 +1,7 @@
 #include "d2cs/examiner.h"
 
+#include <algorithm>
+
 #include "d2cs/drafts.h"
 #include "metrics/cluster_measures.h"
 #include "metrics/silhouette.h"
@@ -42,7 +44,7 @@ std::vector<std::vector<Member>> members_of(const Clustering& clustering, const 
   return groups;
 }
 
-Feedback Examiner::operator()(const Clustering& clustering, const Clustering& second_run) const {
+Feedback Examiner::operator()(const Clustering& clustering, const Clustering& second_run) {
   const Texts& texts = material.texts;
   D2csRound round{.cluster_of = clusters_of_records(clustering, texts, priors), .clusters = clustering.clusters};
   round.silhouette = sampled_silhouette(vectors, clustering);
@@ -54,20 +56,24 @@ Feedback Examiner::operator()(const Clustering& clustering, const Clustering& se
   const std::vector<std::vector<Member>> groups = members_of(clustering, texts);
   std::vector<Summary> summaries = select_sentences(material, summarizer, groups);
   if (chat != nullptr) {
+    // For the prose of each theme and of the whole.
+    most_clusters = std::max(groups.size(), most_clusters);
+    chat->reserve(most_clusters + 1);
     std::vector<std::vector<std::string_view>> samples;
     samples.reserve(groups.size());
     for (const std::vector<Member>& group : groups) samples.push_back(sample_of(group, shown));
-    summaries = draft_and_refine(*chat, options.d2cs.refine_model, std::move(summaries), samples, texts.languages());
+    summaries = draft_and_refine(*chat, options.d2cs.refine_model, std::move(summaries), samples, material);
     std::vector<Work> works;
     for (std::size_t group = 0; group < groups.size(); ++group)
       works.push_back({paragraph_of(summaries[group]), samples[group]});
     round.ratings = mean_ratings(rate(*chat, works, options.d2cs.judge_model));
   }
+  const std::size_t unasked = chat != nullptr ? chat->unasked() : 0;
   Verdicts verdicts = try_texts(judge, texts, groups, summaries, options.seed);
   for (const std::optional<Verdict>& verdict : verdicts_of_records(texts, verdicts)) {
     if (verdict) round.success.count(*verdict);
   }
-  return {std::move(round), std::move(verdicts)};
+  return {std::move(round), std::move(verdicts), chat != nullptr && chat->unasked() > unasked};
 }
 
 }  // namespace conspect

@@ -13,7 +13,7 @@ std::vector<std::vector<Member>> members_of(const Clustering& clustering, const 
 
 /// Summarizes, judges and measures the clusters of a round. The references outlive it.
 struct Examiner {
-  Feedback operator()(const Clustering& clustering, const Clustering& second_run) const;
+  Feedback operator()(const Clustering& clustering, const Clustering& second_run);
 
   const Material& material;
   const Summarizer& summarizer;
@@ -26,6 +26,8 @@ struct Examiner {
   const VectorFile& vectors;
   const Priors& priors;
   const Options& options;
+  /// In any round so far.
+  std::size_t most_clusters = 0;
 };
 
 }  // namespace conspect

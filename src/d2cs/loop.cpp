@@ -24,7 +24,8 @@ Clustering cluster_with_feedback(Network network, const Divider& divider, const 
     Feedback feedback = examine(runs[0], runs[1]);
     const std::optional<double> success = feedback.round.success.strict();
     result.rounds.push_back(std::move(feedback.round));
-    if (round > 0 && success <= result.rounds[round - 1].success.strict()) return stop(D2csStop::not_improved);
+    if (round > 0 && (feedback.is_partial || success <= result.rounds[round - 1].success.strict()))
+      return stop(D2csStop::not_improved);
     best = std::move(runs[0]);
     result.kept_round = round;
     if (!success) return stop(D2csStop::nothing_judged);

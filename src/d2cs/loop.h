@@ -12,6 +12,8 @@ namespace conspect {
 struct Feedback {
   D2csRound round;
   Verdicts verdicts;
+  /// The judge was not asked about every text, so the rate cannot be compared with an earlier one.
+  bool is_partial = false;
 };
 
 /// Summarizes and judges a clustering. The second is of the same graph, from another seed.

@@ -54,7 +54,8 @@ std::vector<std::string> ServerEncoder::fetch(std::span<const std::string_view> 
         fmt::format("--llm-max-calls {}: the embeddings need more. Raise it and run again; those so far are cached",
                     server_->calls()));
   }
-  const Server::Answer answer = server_->post(embedding_request(server_->endpoint().model, texts));
+  const Server::Answer answer =
+      server_->post(embedding_request(server_->endpoint().model, texts), server_->endpoint().model);
   // Some servers reject a long list, in words of their own.
   if ((answer.failure == Failure::kOverflow || answer.is_rejected) && texts.size() > 1) {
     std::vector<std::string> vectors = fetch_and_keep(texts.first(texts.size() / 2));

@@ -29,7 +29,7 @@ void EmbeddedJudge::centre(std::span<float> vector) const {
   normalize(vector);
 }
 
-std::vector<std::optional<float>> EmbeddedJudge::score(std::span<const Question> questions) const {
+std::vector<Score> EmbeddedJudge::score(std::span<const Question> questions) const {
   std::unordered_map<std::string_view, std::size_t> rows;
   std::vector<std::string_view> distinct;
   for (const Question& question : questions) {
@@ -40,7 +40,7 @@ std::vector<std::optional<float>> EmbeddedJudge::score(std::span<const Question>
   Matrix sentences = encode_units(encoder_, distinct, monitor_);
   for (std::size_t row = 0; row < sentences.rows(); ++row) centre(sentences.row(row));
 
-  std::vector<std::optional<float>> scores(questions.size());
+  std::vector<Score> scores(questions.size());
   parallel_blocks(questions.size(), 256, [&](std::size_t begin, std::size_t end) {
     check_cancelled(monitor_);
     for (std::size_t index = begin; index < end; ++index) {
@@ -50,7 +50,7 @@ std::vector<std::optional<float>> EmbeddedJudge::score(std::span<const Question>
       normalize(summary);
       Matrix text = vectors_.read(question.text, question.text + 1);
       centre(text.row(0));
-      scores[index] = dot(text.row(0), summary);
+      scores[index].value = dot(text.row(0), summary);
     }
   });
   return scores;

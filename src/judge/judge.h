@@ -14,12 +14,18 @@ struct Question {
   std::vector<std::string_view> summary;
 };
 
+struct Score {
+  /// The higher the better; nothing where it could not be had.
+  std::optional<float> value;
+  /// False if the question never reached the judge.
+  bool was_asked = true;
+};
+
 class Judge {
  public:
   virtual ~Judge() = default;
 
-  /// A score for each, the higher the better; nothing where it could not be had.
-  virtual std::vector<std::optional<float>> score(std::span<const Question> questions) const = 0;
+  virtual std::vector<Score> score(std::span<const Question> questions) const = 0;
 };
 
 }  // namespace conspect

@@ -27,8 +27,8 @@ constexpr std::size_t kCallsAtOnce = 20'000;
 LlmJudge::LlmJudge(Chat& chat, std::span<const std::string_view> texts, std::string model)
     : chat_(chat), texts_(texts), model_(std::move(model)) {}
 
-std::vector<std::optional<float>> LlmJudge::score(std::span<const Question> questions) const {
-  std::vector<std::optional<float>> scores;
+std::vector<Score> LlmJudge::score(std::span<const Question> questions) const {
+  std::vector<Score> scores;
   while (scores.size() < questions.size()) {
     std::vector<Prompt> prompts;
     for (const Question& question :
@@ -39,7 +39,9 @@ std::vector<std::optional<float>> LlmJudge::score(std::span<const Question> ques
                              labelled_datum("Text", texts_[question.text]),
                          kSchema, kReplyTokens, model_});
     }
-    for (const Reply& reply : chat_.ask(prompts, "Judging")) scores.emplace_back(reply.number_at("/score"));
+    for (const Reply& reply : chat_.ask(prompts, "Judging")) {
+      scores.push_back({std::optional<float>(reply.number_at("/score")), reply.was_asked});
+    }
   }
   return scores;
 }

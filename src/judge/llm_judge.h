@@ -13,7 +13,7 @@ class LlmJudge final : public Judge {
   /// `texts` are what it is shown of each text. They and `chat` must outlive this. An empty `model` is the chat's own.
   LlmJudge(Chat& chat, std::span<const std::string_view> texts, std::string model);
 
-  std::vector<std::optional<float>> score(std::span<const Question> questions) const override;
+  std::vector<Score> score(std::span<const Question> questions) const override;
 
  private:
   Chat& chat_;

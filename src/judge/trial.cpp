@@ -3,18 +3,47 @@
 #include <algorithm>
 
 #include "base/random.h"
+#include "text/words.h"
 
 namespace conspect {
 
 namespace {
 
 constexpr int kMostDraws = 64;
+// So many words in a row, one of them a content word, are taken for borrowed.
+constexpr std::size_t kBorrowedRun = 3;
 
-bool comes_from(const Sentence& sentence, std::uint32_t text, const Texts& texts) {
+std::vector<Word> words_of(std::string_view text, const Texts& texts) {
+  return split_words(text, texts.languages().all()[0]);
+}
+
+bool share_a_run(std::span<const Word> sentence, std::span<const Word> text) {
+  const std::size_t length = std::min(kBorrowedRun, text.size());
+  for (std::size_t at = 0; at + length <= sentence.size(); ++at) {
+    const std::span<const Word> run = sentence.subspan(at, length);
+    if (std::ranges::any_of(run, &Word::is_content) &&
+        !std::ranges::search(text, run, {}, &Word::term, &Word::term).empty())
+      return true;
+  }
+  return false;
+}
+
+/// The sentences that do not come from the text. `words` has those of each sentence that is no quote.
+std::vector<std::string_view> foreign_to(std::uint32_t text, const Summary& summary,
+                                         std::span<const std::vector<Word>> words, const Texts& texts) {
   const auto is_own = [&](const Source& source) { return texts.text_of(source.field.record) == text; };
-  if (!sentence.sources.empty() && std::ranges::all_of(sentence.sources, is_own)) return true;
-  // A model may copy a sentence and cite nothing, and two texts may share one.
-  return texts[text].find(sentence.text) != std::string_view::npos;
+  std::vector<Word> own_words;
+  std::vector<std::string_view> foreign;
+  for (std::size_t index = 0; index < summary.size(); ++index) {
+    const Sentence& sentence = summary[index];
+    // Two texts may share a sentence.
+    if (std::ranges::any_of(sentence.sources, is_own) || texts[text].find(sentence.text) != std::string_view::npos)
+      continue;
+    // A reconstruction joins parts of several texts, and a model may copy and cite nothing.
+    if (!words[index].empty() && own_words.empty()) own_words = words_of(texts[text], texts);
+    if (!share_a_run(words[index], own_words)) foreign.push_back(sentence.text);
+  }
+  return foreign;
 }
 
 /// Of two or more groups.
@@ -40,19 +69,22 @@ Verdicts try_texts(const Judge& judge, const Texts& texts, std::span<const std::
   }
   std::vector<Question> questions;
   for (std::uint32_t group = 0; group < groups.size(); ++group) {
+    std::vector<std::vector<Word>> words;
+    for (const Sentence& sentence : summaries[group]) {
+      words.push_back(sentence.kind == SentenceKind::quote ? std::vector<Word>() : words_of(sentence.text, texts));
+    }
     for (const Member& member : groups[group]) {
-      std::vector<std::string_view> shown;
-      for (const Sentence& sentence : summaries[group]) {
-        if (!comes_from(sentence, member.text, texts)) shown.push_back(sentence.text);
-      }
+      const std::vector<std::string_view> shown = foreign_to(member.text, summaries[group], words, texts);
       if (shown.empty()) continue;
       questions.push_back({member.text, shown});
       questions.push_back({draw_outsider(group, group_of, groups, Random(hash_pair(seed, member.text))), shown});
     }
   }
-  const std::vector<std::optional<float>> scores = judge.score(questions);
+  const std::vector<Score> scores = judge.score(questions);
   for (std::size_t own = 0; own < questions.size(); own += 2) {
-    verdicts[questions[own].text] = {scores[own], scores[own + 1], texts.member(questions[own + 1].text).record};
+    if (!scores[own].was_asked || !scores[own + 1].was_asked) continue;
+    verdicts[questions[own].text] = {scores[own].value, scores[own + 1].value,
+                                     texts.member(questions[own + 1].text).record};
   }
   return verdicts;
 }

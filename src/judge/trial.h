@@ -11,8 +11,9 @@ using Verdicts = std::vector<std::optional<Verdict>>;
 
 /// Has each member, and a random member of another group, scored against its group's summary.
 ///
-/// Both are shown the summary without the sentences that come from the member itself. If none is left, or there is no
-/// other group, it is not judged. A text keeps its outsider while that stays in another group, so that two trials
+/// Both are shown the summary without the sentences that come from the member itself: those that cite it, and those
+/// that are no quote and share a run of words with it. If none is left, there is no other group, or the judge was
+/// never asked, it is not judged. A text keeps its outsider while that stays in another group, so that two trials
 /// with one seed differ by their groups and summaries only.
 Verdicts try_texts(const Judge& judge, const Texts& texts, std::span<const std::vector<Member>> groups,
                    std::span<const Summary> summaries, std::uint64_t seed);

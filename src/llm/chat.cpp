@@ -79,6 +79,7 @@ struct Chat::State {
   Monitor monitor;
   std::map<std::string, Estimate> shares;
   std::size_t cached_replies = 0;
+  std::size_t unasked = 0;
   /// Guards the rest.
   std::mutex mutex;
   std::map<std::string, Dialect> dialects;
@@ -90,7 +91,7 @@ Reply Chat::State::call(const Prompt& prompt, const std::string& key) {
   for (Dialect dialect = dialects[prompt.model];;) {
     lock.unlock();
     const std::string request = chat_request(prompt, dialect);
-    const Server::Answer answer = server.post(request);
+    const Server::Answer answer = server.post(request, prompt.model);
     const auto completion = answer.failure ? std::nullopt : read_completion(answer.text);
     Dialect better = answer.is_rejected ? adapted(dialect, answer.text) : dialect;
     if (completion && completion->has_reasoned) better.reasons = true;
@@ -104,7 +105,7 @@ Reply Chat::State::call(const Prompt& prompt, const std::string& key) {
     }
     lock.unlock();
     if (answer.failure == Failure::kUnavailable) server.note_once("A call failed: " + answer.text);
-    if (!completion) return {answer.failure.value_or(Failure::kMalformed)};
+    if (!completion) return {.failure = answer.failure.value_or(Failure::kMalformed), .was_asked = answer.was_sent};
     const std::string_view ending = completion->is_refused ? kRefused : completion->is_cut_off ? kCutOff : kWhole;
     const std::string reply = fmt::format("{}{}", ending, server.without_key(completion->text));
     cache.keep(key, reply);
@@ -119,6 +120,20 @@ Chat::~Chat() = default;
 
 void Chat::expect(const std::string& stage, Estimate share) {
   state_->shares[stage] = share;
+}
+
+void Chat::check_model(const std::string& model, const std::string& option) {
+  if (model.empty() || !state_->server.add_model(model, option)) return;
+  const Prompt probe = probe_prompt(model);
+  ask({&probe, 1}, "Trying " + option);
+}
+
+void Chat::reserve(std::size_t calls) {
+  state_->server.reserve(calls);
+}
+
+std::size_t Chat::unasked() const {
+  return state_->unasked;
 }
 
 std::vector<Reply> Chat::ask(std::span<const Prompt> prompts, const std::string& stage) {
@@ -144,11 +159,12 @@ std::vector<Reply> Chat::ask(std::span<const Prompt> prompts, const std::string&
     if (const auto cached = state_->cache.find(key)) {
       replies[place] = interpret(*cached, prompt);
       ++state_->cached_replies;
+      server.trust(prompt.model);
     } else if (server.take_call()) {
       batch = {batch.calls + 1, batch.tokens + estimate_tokens(request) + prompt.max_tokens / 2};
       calls.push_back({place, std::move(prompt), key});
     } else {
-      replies[place].failure = Failure::kOverBudget;
+      replies[place] = {.failure = Failure::kOverBudget, .was_asked = false};
     }
   }
 
@@ -162,6 +178,7 @@ std::vector<Reply> Chat::ask(std::span<const Prompt> prompts, const std::string&
   });
   for (std::size_t place = 0; place < prompts.size(); ++place) {
     if (firsts[place] != place) replies[place] = replies[firsts[place]];
+    state_->unasked += replies[place].was_asked ? 0 : 1;
   }
   return replies;
 }

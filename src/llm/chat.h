@@ -39,6 +39,8 @@ struct Reply {
   std::string text;
   /// With a schema: every string, number and boolean as text, by JSON Pointer, such as "/sentences/0/text".
   std::map<std::string, std::string> values;
+  /// False if the limit on calls, or a server that is gone, kept the prompt from being sent.
+  bool was_asked = true;
 
   /// Empty if there is none.
   std::string_view at(const std::string& pointer) const;
@@ -66,10 +68,20 @@ class Chat {
   /// Sets one stage's share of the estimate that is noted before the first call. Call it before any stage asks.
   void expect(const std::string& stage, Estimate share);
 
+  /// Tries another model of the same server, which `option` named, with one short call that holds no text. Throws
+  /// `InputError` if the server lacks it.
+  void check_model(const std::string& model, const std::string& option);
+
+  /// Keeps so many calls of the limit unspent, until this is called again.
+  void reserve(std::size_t calls);
+
   /// A reply for each prompt, from parallel requests. `stage` names the progress bar. If the limit on calls runs out,
   /// the last prompts go without. Throws `InputError` only for what would fail every call: a wrong key, address or
   /// model.
   std::vector<Reply> ask(std::span<const Prompt> prompts, const std::string& stage);
+
+  /// How many prompts so far were never sent.
+  std::size_t unasked() const;
 
   /// Notes the calls and tokens used, and the replies that came from the cache.
   void note_usage() const;

@@ -94,13 +94,18 @@ D2csRun::D2csRun(const Texts& texts, const Options& options, Chat* chat, const M
   result_.judge = !model_judges() ? "embedded" : own.judge_model.empty() ? options.llm.model : own.judge_model;
   result_.neighbours = count_neighbours(own, texts.ordinary());
   result_.prior_edges = priors_.edges.size();
-  if (chat != nullptr) expect_calls();
+  if (chat == nullptr) return;
+  expect_calls();
+  chat->check_model(own.refine_model, "--refine-model");
+  chat->check_model(own.judge_model, "--judge-model");
 }
 
 void D2csRun::expect_calls() {
   const std::size_t guess = std::clamp<std::size_t>(std::lround(std::sqrt(texts_.ordinary()) / 2), 1, 40);
   chat_->expect("d2cs",
                 estimate_calls(texts_, options_.themes > 0 ? options_.themes : guess, model_judges(), options_.d2cs));
+  // For the prose, generously until the clusters are known.
+  chat_->reserve((options_.themes > 0 ? options_.themes : 3 * guess) + 1);
 }
 
 std::unique_ptr<Judge> D2csRun::make_judge(const Material& material) const {
@@ -132,6 +137,7 @@ Grouping D2csRun::group(const Summarizer& summarizer, const Encoders& encoders, 
   const std::unique_ptr<Judge> judge = make_judge(material);
   const Examiner examiner{material, summarizer, *judge, chat_, condensed_->texts(), vectors, priors_, options_};
   const Clustering clustering = cluster_with_feedback(std::move(network), divider, examiner, options_, result_);
+  if (chat_ != nullptr) chat_->reserve(0);
 
   Grouping grouping{.model = fit_model(vectors, clustering)};
   grouping.places = place_as_clustered(grouping.model, vectors, clustering, monitor_);
@@ -183,6 +189,11 @@ void D2csRun::conclude(const Material& material, const Grouping& grouping, std::
   if (const std::size_t lost = result_.rounds[0].success.incomplete; lost > 0) {
     note(monitor_, fmt::format("In the first round, the judge left {} without a verdict; their edges were not changed",
                                counted(lost, "text")));
+  }
+  if (chat_ != nullptr && chat_->unasked() > 0) {
+    note(monitor_,
+         fmt::format("The language model was never sent {}; the measures leave out what it was not asked about",
+                     counted(chat_->unasked(), "prompt")));
   }
   analysis.d2cs = std::move(result_);
 }

@@ -9,11 +9,35 @@
 #include "embed/server_encoder.h"
 #include "embed/student.h"
 #include "pipeline/model_choice.h"
+#include "summary/vec2summ/search_inverter.h"
 
 namespace conspect {
 
+namespace {
+
+Estimate estimate_job(const Texts& texts, const Vec2SummOptions& options, std::size_t inversions) {
+  // The texts; then their sentences, and small lists for each summary.
+  constexpr std::size_t kSmallCalls = 30;
+  const Estimate once = estimate_embedding(texts.all());
+  Estimate estimate{3 * once.calls + kSmallCalls, 2 * once.tokens};
+  if (options.inverter != InverterKind::search) return estimate;
+  // The search sends its first guesses, and then its drafts in each step; about a quarter of them are known already.
+  using vec2summ::SearchInverter;
+  constexpr std::size_t kDraftTokens = 25;
+  const std::vector<std::string_view> drafts(options.beam * SearchInverter::kCorrections * 3 / 4);
+  estimate.calls += inversions * (1 + options.steps * (estimate_embedding(drafts).calls - 1));
+  estimate.tokens += inversions * (SearchInverter::kFirstGuesses + options.steps * drafts.size()) * kDraftTokens;
+  return estimate;
+}
+
+}  // namespace
+
+std::size_t count_inversions(const Options& options, std::size_t summaries) {
+  return options.summary.summarizer == SummarizerKind::vec2summ ? summaries * options.summary.vec2summ.samples : 0;
+}
+
 std::shared_ptr<const Encoder> open_precise_encoder(const Texts& texts, const Options& options, const Monitor& monitor,
-                                                    const ReplyCache& cache) {
+                                                    const ReplyCache& cache, std::size_t inversions) {
   const Corpus& corpus = texts.corpus();
   if (texts.size() == 0) {
     const std::string reason =
@@ -22,10 +46,7 @@ std::shared_ptr<const Encoder> open_precise_encoder(const Texts& texts, const Op
                                  corpus.name, corpus.table.columns()[corpus.text_columns[0]], reason));
   }
   if (!options.embedding.url.empty()) {
-    // The texts; then their sentences, and small lists for each summary.
-    constexpr std::size_t kSmallCalls = 30;
-    const Estimate once = estimate_embedding(texts.all());
-    return std::make_shared<ServerEncoder>(options, cache, Estimate{3 * once.calls + kSmallCalls, 2 * once.tokens},
+    return std::make_shared<ServerEncoder>(options, cache, estimate_job(texts, options.summary.vec2summ, inversions),
                                            monitor);
   }
   const std::string model = options.embedding.vectors.empty()
@@ -35,8 +56,9 @@ std::shared_ptr<const Encoder> open_precise_encoder(const Texts& texts, const Op
   return open_transformer(model, options.embedding.thorough, monitor);
 }
 
-Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor, const ReplyCache& cache) {
-  const std::shared_ptr<const Encoder> precise = open_precise_encoder(texts, options, monitor, cache);
+Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor, const ReplyCache& cache,
+                       std::size_t inversions) {
+  const std::shared_ptr<const Encoder> precise = open_precise_encoder(texts, options, monitor, cache, inversions);
   const auto teacher = std::dynamic_pointer_cast<const TransformerEncoder>(precise);
   if (!teacher || options.embedding.thorough || !needs_student(*teacher, texts.all())) return {precise, nullptr};
   note(monitor, "This is a lot of text: the model reads a sample, and a student of it the rest (--thorough reads all)");

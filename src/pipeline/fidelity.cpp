@@ -35,14 +35,14 @@ double mean_best_cosine(MatrixView texts, MatrixView few) {
 /// A corpus's distinct texts in a seeded order, and the means to score summaries of them.
 class Testbed {
  public:
-  Testbed(const Corpus& corpus, const Options& options, const Monitor& monitor)
+  Testbed(const Corpus& corpus, const Options& options, const Monitor& monitor, std::size_t inversions = 0)
       : options_(options),
         monitor_(monitor),
         texts_(corpus, corpus.text_columns.front(), monitor),
         servers_(texts_, options, {}, monitor),
-        encoders_(
-            std::make_shared<CachingEncoder>(open_precise_encoder(texts_, options, monitor, servers_.replies.cache())),
-            nullptr),
+        encoders_(std::make_shared<CachingEncoder>(
+                      open_precise_encoder(texts_, options, monitor, servers_.replies.cache(), inversions)),
+                  nullptr),
         order_(indices(texts_.size())) {
     Random(options.seed).shuffle(order_);
   }
@@ -88,7 +88,7 @@ class Testbed {
     }
     double words = 0;
     for (const std::string_view text : source.all()) words += static_cast<double>(count_words(text));
-    trial.compression = 1 - kept_words / words;
+    trial.compression = kept_words < words ? 1 - kept_words / words : 0;
 
     const Matrix reached = embed(reconstructions);
     // Draws from a small corpus differ more, and cost less.
@@ -165,7 +165,9 @@ FidelityEvaluation evaluate_fidelity(const Corpus& corpus, const Options& option
   SummaryOptions own = options.summary;
   own.vec2summ.distribution = DistributionKind::mixture;  // without themes, it has one Gaussian
   const Vec2SummSummarizer summarizer(own, options.seed, monitor);
-  Testbed testbed(corpus, options, monitor);
+  // Each size is tried with both distributions.
+  const std::size_t trials = 2 * std::max<std::size_t>(fidelity.sizes.size(), 1);
+  Testbed testbed(corpus, options, monitor, trials * own.vec2summ.samples + fidelity.inversions);
   const std::size_t total = testbed.texts().size();
   FidelityEvaluation evaluation{testbed.encoders().precise->identity().name, std::min(total / 5, kMostHeldOut)};
   const std::vector<std::size_t> sizes = plan_sizes(fidelity.sizes, total - evaluation.held_out, monitor);

@@ -83,7 +83,10 @@ Analysis run(Corpus corpus, const Options& options, const std::filesystem::path&
     d2cs.emplace(texts, options, servers.chat ? &*servers.chat : nullptr, monitor);
   std::optional<VectorFile> given;
   if (!options.embedding.vectors.empty()) given.emplace(read_user_vectors(options.embedding.vectors, texts, monitor));
-  const Encoders encoders = with_cache(open_encoders(texts, options, monitor, servers.replies.cache()));
+  // D2CS summarizes in each round, and again to polish.
+  const std::size_t summaries = guess_themes(texts, options) * (d2cs ? options.d2cs.rounds + 2 : 1) + 1;
+  const Encoders encoders =
+      with_cache(open_encoders(texts, options, monitor, servers.replies.cache(), count_inversions(options, summaries)));
   const Encoders grouping_encoders = without_ignored_words(encoders, texts);
   VectorFile encoded = encode_to_file(*grouping_encoders.quick, texts.all().first(texts.ordinary()), monitor);
   VectorFile& vectors = given ? *given : encoded;

@@ -12,9 +12,13 @@ namespace fs = std::filesystem;
 
 namespace {
 
+bool uses_server(const Options& options) {
+  return !options.llm.url.empty() || !options.embedding.url.empty();
+}
+
 fs::path replies_file(const Options& options, const fs::path& folder) {
   if (!folder.empty()) return folder / kPendingRepliesName;
-  if (options.llm.url.empty() && options.embedding.url.empty()) return {};
+  if (!uses_server(options)) return {};
   if (!options.llm.cache.empty()) return options.llm.cache;
   if (const auto cache = environment({"XDG_CACHE_HOME"})) return fs::path(*cache) / "conspect/replies.db";
   if (const auto home = environment({"HOME"})) return fs::path(*home) / ".cache/conspect/replies.db";
@@ -30,7 +34,8 @@ std::uint64_t fingerprint(const Texts& texts) {
 }  // namespace
 
 Servers::Servers(const Texts& texts, const Options& options, const fs::path& folder, const Monitor& monitor)
-    : replies(replies_file(options, folder), folder.empty() ? folder : folder / kDatabaseName, fingerprint(texts)) {
+    : replies(replies_file(options, folder), folder.empty() ? folder : folder / kDatabaseName, fingerprint(texts),
+              uses_server(options)) {
   if (!options.llm.url.empty()) chat.emplace(options.llm, replies.cache(), monitor);
   if (folder.empty() && !replies.file().empty()) note(monitor, "Replies are cached in " + replies.file().string());
 }

@@ -71,7 +71,6 @@ std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options
   if (!options.embedding.vectors.empty())
     note(monitor, "--vectors has none for sentences, so they are compared by their words");
   Servers servers(texts, options, {}, monitor);
-  const Encoders encoders = open_encoders(texts, without_needless_model(options), monitor, servers.replies.cache());
 
   std::map<std::string_view, std::vector<std::uint32_t>> records_by_group;
   for (std::uint32_t record = 0; record < corpus.size(); ++record) {
@@ -89,6 +88,8 @@ std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options
   }
 
   const std::size_t words = options.summary.words > 0 ? options.summary.words : kWholeSummaryWords;
+  const Encoders encoders = open_encoders(texts, without_needless_model(options), monitor, servers.replies.cache(),
+                                          count_inversions(options, groups.size()));
   const Material material{.texts = texts, .encoders = encoders, .monitor = monitor};
   std::vector<Digest> digests =
       options.summary.summarizer == SummarizerKind::vec2summ && !corpus.group_column

@@ -25,10 +25,13 @@ void adopt(Prose prose, Summary& summary, std::optional<Writing>& writing) {
 
 }  // namespace
 
-void expect_prose(Chat& chat, const Texts& texts, const Options& options) {
+std::size_t guess_themes(const Texts& texts, const Options& options) {
   const auto guess = static_cast<std::size_t>(std::sqrt(static_cast<double>(texts.size())) / 2);
-  const std::size_t themes = options.themes > 0 ? options.themes : std::clamp<std::size_t>(guess, 1, 100);
-  chat.expect(kShare, estimate_prose(themes + 1, words_or(options, kThemeSummaryWords)));
+  return options.themes > 0 ? options.themes : std::clamp<std::size_t>(guess, 1, 100);
+}
+
+void expect_prose(Chat& chat, const Texts& texts, const Options& options) {
+  chat.expect(kShare, estimate_prose(guess_themes(texts, options) + 1, words_or(options, kThemeSummaryWords)));
 }
 
 void write_analysis(Chat& chat, const Material& material, const Options& options, Analysis& analysis) {

@@ -9,6 +9,9 @@
 
 namespace conspect {
 
+/// How many themes a run is likely to have, for estimates.
+std::size_t guess_themes(const Texts& texts, const Options& options);
+
 /// Gives prose its share of the estimate before the themes are known, in case another stage asks first.
 void expect_prose(Chat& chat, const Texts& texts, const Options& options);
 

@@ -80,7 +80,7 @@ class PageData {
               {"weakNotice", kWeakNotice},
               {"ignored", analysis_.method.ignored},
               {"unplaced", group(std::move(members.back()), counts)}};
-    if (!analysis_.method.llm.empty()) page["notice"] = written_notice(analysis_.method);
+    if (has_prose(analysis_)) page["notice"] = written_notice(analysis_.method);
     add_summary(page, analysis_.summary, analysis_.writing);
     if (analysis_.d2cs)
       page["d2cs"] = describe_stars(analysis_, *analysis_.d2cs, [this](std::uint32_t record) { return list(record); });

@@ -91,7 +91,7 @@ std::string render_markdown(const Analysis& analysis) {
   page += fmt::format("Of {}, {} placed in {}, {} unplaced and {}. Shares are of the {} not set aside.\n\n",
                       counted(counts.total, "record"), with_commas(counts.placed), describe_levels(analysis),
                       with_commas(counts.unplaced), describe_set_aside(counts), with_commas(counts.base()));
-  if (!analysis.method.llm.empty()) page += escape(written_notice(analysis.method)) + "\n\n";
+  if (has_prose(analysis)) page += escape(written_notice(analysis.method)) + "\n\n";
   if (analysis.sampling) page += fmt::format("{}\n\n", kReconstructedNotice);
   if (!analysis.has_clear_themes) page += fmt::format("{}\n\n", kNoThemesNotice);
   page += "## Summary\n\n" + render_summary(analysis.summary, analysis.writing, corpus);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "text/unicode.h"
@@ -29,6 +30,10 @@ bool has_written_name(const Theme& theme) {
 
 bool is_prose(const Summary& summary) {
   return !summary.empty() && summary[0].kind == SentenceKind::written;
+}
+
+bool has_prose(const Analysis& analysis) {
+  return is_prose(analysis.summary) || std::ranges::any_of(analysis.themes, is_prose, &Theme::summary);
 }
 
 const Summary& selection_of(const Summary& summary, const std::optional<Writing>& writing) {

@@ -20,6 +20,9 @@ bool has_written_name(const Theme& theme);
 /// A summary is all written, or not at all.
 bool is_prose(const Summary& summary);
 
+/// Whether any summary is written.
+bool has_prose(const Analysis& analysis);
+
 /// The summarizer's own sentences: the summary, or those that it was written from.
 const Summary& selection_of(const Summary& summary, const std::optional<Writing>& writing);
 

@@ -24,8 +24,8 @@ std::int64_t single_integer(Database& database, const std::string& statement) {
 
 }  // namespace
 
-ReplyStore::ReplyStore(fs::path file, const fs::path& project, std::uint64_t texts)
-    : file_(std::move(file)), texts_(static_cast<std::int64_t>(texts)) {
+ReplyStore::ReplyStore(fs::path file, const fs::path& project, std::uint64_t texts, bool uses_server)
+    : file_(std::move(file)), texts_(static_cast<std::int64_t>(texts)), uses_server_(uses_server) {
   if (fs::exists(file_)) open();
   if (!fs::exists(project)) return;
   project_.emplace(project, Database::Access::kRead, project.string());
@@ -89,11 +89,13 @@ void ReplyStore::copy_to(const fs::path& project) {
   if (!own_ && !project_) return;
   Database target(project, Database::Access::kCreate, project.string());
   target.execute(fmt::format("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN; {}", kTable));
-  Query insert(target, "INSERT OR IGNORE INTO replies VALUES (?, ?, ?)");
+  Query insert(target, "INSERT INTO replies VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET texts = excluded.texts");
   for (std::optional<Database>* source : {&project_, &own_}) {
     if (!*source) continue;
-    Query row(**source, "SELECT key, reply FROM replies WHERE texts = ? ORDER BY key");
-    for (bool more = row.run(texts_); more; more = row.next()) insert.run(row.bytes(0), texts_, Blob{row.bytes(1)});
+    Query row(**source, "SELECT key, texts, reply FROM replies WHERE texts = ? OR NOT ? ORDER BY key");
+    for (bool more = row.run(texts_, std::int64_t{uses_server_}); more; more = row.next()) {
+      insert.run(row.bytes(0), row.integer(1), Blob{row.bytes(2)});
+    }
   }
   target.execute("COMMIT");
 }

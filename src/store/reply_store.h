@@ -17,15 +17,16 @@ inline constexpr std::string_view kPendingRepliesName = "conspect-replies.db";
 class ReplyStore {
  public:
   /// It also finds the replies of `project`, if that exists. `texts` is a fingerprint of the job's texts.
+  /// `uses_server` is false for a job that cannot tell which replies are still of use.
   /// Throws `InputError` if `file` is something else than such a database.
-  ReplyStore(std::filesystem::path file, const std::filesystem::path& project, std::uint64_t texts);
+  ReplyStore(std::filesystem::path file, const std::filesystem::path& project, std::uint64_t texts, bool uses_server);
 
   /// Valid while the store lives.
   ReplyCache cache();
   const std::filesystem::path& file() const { return file_; }
 
   /// Adds the table `replies` to a new project. Replies about other texts stay behind unless this job used them, so
-  /// that a text that was taken out of the input leaves the project too.
+  /// that a text that was taken out of the input leaves the project too. A job without a server keeps all.
   void copy_to(const std::filesystem::path& project);
   /// Removes the file, once that project is in place.
   void discard();
@@ -37,6 +38,7 @@ class ReplyStore {
 
   std::filesystem::path file_;
   std::int64_t texts_;
+  bool uses_server_;
   std::mutex mutex_;
   std::optional<Database> own_;
   std::optional<Database> project_;

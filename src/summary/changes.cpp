@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "summary/quotations.h"
+
 namespace conspect {
 
 namespace {
@@ -31,6 +33,10 @@ bool any_figure(Sources sources, Predicate holds) {
 }
 
 bool is_changed(const Figure& figure, const Wording& claim, Sources sources) {
+  const auto has_sign = [&](const Figure& other) {
+    return other.value == figure.value && (other.sign == figure.sign || (other.sign == 0 && other.unit == 0));
+  };
+  if (figure.sign != 0) return !any_figure(sources, has_sign);
   const auto has_unit = [&](const Figure& other) { return figure.unit != 0 && other.unit == figure.unit; };
   if (any_figure(sources, [&](const Figure& other) { return other.value == figure.value && has_unit(other); })) {
     return false;
@@ -202,21 +208,11 @@ bool flips_negation(const Wording& claim, Sources sources) {
 }
 
 bool invents_quotation(const Wording& claim, Sources sources) {
-  std::size_t opening = 0;
-  for (std::size_t at = 0; at < claim.text.size();) {
-    if (std::u32string_view(U"\"“”„«»「」").find(next_character(claim.text, at)) == std::u32string_view::npos) continue;
-    if (opening == 0) {
-      opening = at;
-      continue;
-    }
-    const std::string quoted = bare_words(claim.text.substr(opening, at - opening));
-    const auto has_it = [&](const Wording& source) {
-      return bare_words(source.text).find(quoted) != std::string::npos;
-    };
-    if (std::ranges::none_of(sources, has_it)) return true;
-    opening = 0;
-  }
-  return false;
+  return std::ranges::any_of(find_quotations(claim.text), [&](std::string_view quotation) {
+    const std::string quoted = bare_words(quotation);
+    return std::ranges::none_of(
+        sources, [&](const Wording& source) { return bare_words(source.text).find(quoted) != std::string::npos; });
+  });
 }
 
 }  // namespace conspect

@@ -101,6 +101,7 @@ std::string in_sentence_case(std::string_view name, const Language& language) {
 
 bool fits_as_name(std::string_view name, const Brief& brief, const Evidence& evidence, const Material& material) {
   const Languages& languages = material.texts.languages();
+  if (material.texts.ignored().occur_in(name, languages)) return false;
   std::vector<std::string_view> texts{name};
   for (const Sentence& sentence : brief.selection) texts.emplace_back(sentence.text);
   const Matrix vectors = encode_units(*material.encoders.precise, texts, material.monitor);

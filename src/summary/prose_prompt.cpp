@@ -6,6 +6,7 @@
 
 #include "base/indices.h"
 #include "llm/prompt_data.h"
+#include "summary/quotations.h"
 #include "text/sentences.h"
 
 namespace conspect {
@@ -47,23 +48,6 @@ std::string without_citation_marks(std::string text) {
     text.erase(open, close + 1 - open);
   }
   return text;
-}
-
-/// A written sentence between quotation marks would pass for a quote.
-std::string_view unquoted(std::string_view text) {
-  const auto is_mark = [](char32_t character) {
-    return std::u32string_view(U"\"“”„«»「」").find(character) != std::u32string_view::npos;
-  };
-  text = trim(text);
-  const std::size_t marks = count_characters(text, is_mark);
-  const bool opens = is_mark(first_character(text));
-  const bool closes = is_mark(last_character(text));
-  if (marks != (opens ? 1U : 0U) + (closes ? 1U : 0U)) return text;
-  std::size_t begin = 0;
-  std::size_t end = text.size();
-  if (opens) next_character(text, begin);
-  if (closes) previous_character(text, end);
-  return trim(text.substr(begin, end - begin));
 }
 
 }  // namespace

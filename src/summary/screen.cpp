@@ -16,6 +16,9 @@ namespace {
 constexpr float kLeastCloseness = 0.40F;
 // Lexical vectors overlook words that the corpus lacks, so then this share of the content words must be the sources'.
 constexpr float kLeastSharedWords = 0.2F;
+// A paragraph has this share of its content words from its sources, and more than the few that a refusal has by chance.
+constexpr float kLeastParagraphShare = 1.0F / 3;
+constexpr std::size_t kLeastParagraphWords = 4;
 // A source bears on a sentence at this share of the best one's closeness, or with a word of its own at the second.
 constexpr float kNearlyAsClose = 0.85F;
 constexpr float kCloseWithNewWord = 0.4F;
@@ -44,6 +47,26 @@ float closeness_to(std::span<const float> claim, const Matrix& sources, const En
   }
   normalize(sum);
   return encoders.closeness(std::max(best, dot(claim, sum)));
+}
+
+bool is_in_their_words(const Claim& paragraph, const Languages& languages) {
+  const Language& language = languages.of(paragraph.text);
+  const auto content_of = [&](std::span<const std::string_view> texts) {
+    std::vector<Term> terms;
+    for (const std::string_view text : texts) {
+      for (const Word& word : split_words(text, language)) {
+        if (word.is_content()) terms.push_back(word.term);
+      }
+    }
+    sort_unique(terms);
+    return terms;
+  };
+  const std::vector<Term> own = content_of({&paragraph.text, 1});
+  const std::vector<Term> theirs = content_of(paragraph.sources);
+  const std::size_t shared =
+      std::ranges::count_if(own, [&](Term term) { return std::ranges::binary_search(theirs, term); });
+  return shared >= std::clamp<std::size_t>(theirs.size() / 2, 1, kLeastParagraphWords) &&
+         static_cast<float>(shared) >= kLeastParagraphShare * static_cast<float>(own.size());
 }
 
 std::optional<Objection> object(const Claim& claim, float closeness, const Languages& languages,
@@ -94,6 +117,29 @@ std::vector<std::optional<Objection>> screen(std::span<const Claim> claims, cons
     objections.push_back(object(claim, closeness, languages, encoders));
   }
   return objections;
+}
+
+std::vector<bool> keep_to_sources(std::span<const Claim> paragraphs, const Languages& languages,
+                                  const Encoders& encoders, const Monitor& monitor) {
+  std::vector<bool> is_close;
+  std::vector<std::string_view> texts;
+  for (const Claim& paragraph : paragraphs) {
+    check_cancelled(monitor);
+    is_close.push_back(is_in_their_words(paragraph, languages));
+    if (!is_close.back()) continue;
+    texts.push_back(paragraph.text);
+    std::ranges::copy(paragraph.sources, std::back_inserter(texts));
+  }
+  if (texts.empty() || !encoders.precise->knows_meanings()) return is_close;
+  const Matrix vectors = encode_units(*encoders.precise, texts, monitor);
+  for (std::uint32_t index = 0, row = 0; index < paragraphs.size(); ++index) {
+    if (!is_close[index]) continue;
+    const auto own = vectors.row(row++);
+    std::vector<std::uint32_t> rows(paragraphs[index].sources.size());
+    for (std::uint32_t& each : rows) each = row++;
+    is_close[index] = closeness_to(own, select_rows(vectors, rows), encoders) >= kLeastCloseness;
+  }
+  return is_close;
 }
 
 std::vector<std::uint32_t> supporting_sources(const Claim& claim, std::span<const float> cosines, std::size_t most,

@@ -29,6 +29,11 @@ std::string_view name_of(Objection objection);
 std::vector<std::optional<Objection>> screen(std::span<const Claim> claims, const Languages& languages,
                                              const Encoders& encoders, const Monitor& monitor);
 
+/// For each paragraph, whether it is about what its sources are about, as a refusal in plain words or a reply that
+/// obeys an order is not. This is far less than `screen` checks. An empty one is about nothing.
+std::vector<bool> keep_to_sources(std::span<const Claim> paragraphs, const Languages& languages,
+                                  const Encoders& encoders, const Monitor& monitor);
+
 /// Which of a claim's sources bear on it, the closest first and at most `most`: the closest of all, those nearly as
 /// close, and those that have a word of the claim that closer ones lack. `cosines` are theirs to the claim.
 std::vector<std::uint32_t> supporting_sources(const Claim& claim, std::span<const float> cosines, std::size_t most,

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "summary/irregular_verbs.h"
 #include "text/sentences.h"
 
 namespace conspect {
@@ -16,10 +17,44 @@ using Token = Wording::Token;
 
 constexpr std::size_t kNegationReach = 6;
 
+const std::map<std::string, int> kRoundNumbers{{"dozen", 12},
+                                               {"dozens", 12},
+                                               {"dutzend", 12},
+                                               {"douzaine", 12},
+                                               {"docena", 12},
+                                               {"dozzina", 12},
+                                               {"dúzia", 12},
+                                               {"dozijn", 12},
+                                               {"hundreds", 100},
+                                               {"thousands", 1000},
+                                               {"millions", 1'000'000},
+                                               {"billion", 1'000'000'000},
+                                               {"billions", 1'000'000'000}};
+
+const std::map<std::string, char32_t> kSignWords{{"dollar", '$'},  {"dollars", '$'}, {"bucks", '$'},  {"usd", '$'},
+                                                 {"euro", U'€'},   {"euros", U'€'},  {"eur", U'€'},   {"pound", U'£'},
+                                                 {"pounds", U'£'}, {"quid", U'£'},   {"gbp", U'£'},   {"yen", U'¥'},
+                                                 {"rupees", U'₹'}, {"percent", '%'}, {"prozent", '%'}};
+
+/// Of the number in the tokens from `first` to `last`: a sign beside it, or a word for one after it.
+char32_t sign_of(std::string_view text, std::span<const Token> tokens, std::size_t first, std::size_t last) {
+  const auto is_currency = [](char32_t character) {
+    return u_charType(static_cast<UChar32>(character)) == U_CURRENCY_SYMBOL;
+  };
+  const char32_t before = last_character(trim(text.substr(0, tokens[first].span.begin)));
+  const std::string_view rest = trim(text.substr(tokens[last].span.end));
+  const char32_t after = first_character(rest);
+  if (is_currency(before)) return before;
+  if (is_currency(after) || after == '%') return after;
+  if (rest.starts_with("per cent")) return '%';
+  const auto found = last + 1 < tokens.size() ? kSignWords.find(fold(tokens[last + 1].surface)) : kSignWords.end();
+  return found == kSignWords.end() ? 0 : found->second;
+}
+
 /// The numbers that a language writes as one word, by ICU's rules. "Hundred" stands for "one hundred".
 const std::map<std::string, int>& number_words(const Language& language) {
   thread_local std::map<std::string, std::map<std::string, int>> by_language;
-  const auto [entry, is_new] = by_language.try_emplace(language.code());
+  const auto [entry, is_new] = by_language.try_emplace(language.code(), kRoundNumbers);
   if (!is_new) return entry->second;
   UErrorCode status = U_ZERO_ERROR;
   const icu::RuleBasedNumberFormat speller(icu::URBNF_SPELLOUT, icu::Locale(language.code().c_str()), status);
@@ -66,7 +101,8 @@ void read_digits(const Token& token, Term next, const Language& language, std::v
   }
 }
 
-std::vector<Wording::Figure> read_figures(std::span<const Token> tokens, const Language& language) {
+std::vector<Wording::Figure> read_figures(std::string_view text, std::span<const Token> tokens,
+                                          const Language& language) {
   const auto spelt = [&](std::size_t index) {
     const std::map<std::string, int>& words = number_words(language);
     const auto found = index < tokens.size() ? words.find(fold(tokens[index].surface)) : words.end();
@@ -79,15 +115,20 @@ std::vector<Wording::Figure> read_figures(std::span<const Token> tokens, const L
   };
   std::vector<Wording::Figure> figures;
   for (std::size_t index = 0; index < tokens.size(); ++index) {
-    int value = spelt(index);
+    const std::size_t first = index;
+    std::int64_t value = spelt(index);
     if (value == 0) {
+      const std::size_t known = figures.size();
       read_digits(tokens[index], unit_after(index), language, figures);
+      if (figures.size() > known) figures[known].sign = sign_of(text, tokens, index, index);
       continue;
     }
-    // "Twenty-five", and "two hundred".
+    // "Twenty-five", "two hundred", "two dozen" and "half a dozen".
     if (value >= 20 && value < 100 && spelt(index + 1) > 0 && spelt(index + 1) < 10) value += spelt(++index);
     if (value < 100 && spelt(index + 1) >= 100) value *= spelt(++index);
-    figures.push_back({std::to_string(value), unit_after(index), value == 1});
+    if (index + 1 < tokens.size() && tokens[index + 1].surface == "dozen") value *= spelt(++index);
+    if (first >= 2 && fold(tokens[first - 2].surface) == "half" && tokens[first - 1].surface == "a") value /= 2;
+    figures.push_back({std::to_string(value), unit_after(index), value == 1, sign_of(text, tokens, first, index)});
   }
   return figures;
 }
@@ -117,7 +158,8 @@ void mark_negation(std::span<Token> tokens, std::size_t negation) {
 }  // namespace
 
 Wording::Wording(std::string_view whole, const Language& its_language) : text(whole), language(&its_language) {
-  const std::vector<Word> words = split_words(text, *language);
+  std::vector<Word> words = split_words(text, *language);
+  regularise_verbs(text, words, *language);
   stance = read_stance(text, words, *language);
   const std::vector<Span> sentences = split_sentences(text, *language);
   auto sentence = sentences.begin();
@@ -138,7 +180,7 @@ Wording::Wording(std::string_view whole, const Language& its_language) : text(wh
     const bool is_not_only = index + 1 < tokens.size() && tokens[index + 1].surface == "only";
     if (tokens[index].is(word::kNegation) && !is_not_only) mark_negation(tokens, index);
   }
-  figures = read_figures(tokens, *language);
+  figures = read_figures(text, tokens, *language);
 }
 
 bool Wording::has(Term term) const {

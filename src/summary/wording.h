@@ -28,6 +28,8 @@ struct Wording {
     Term unit = 0;
     /// "One" is more often a pronoun or an article.
     bool is_doubtful = false;
+    /// That of its currency, or '%', or 0; the same for "$5" and "5 dollars".
+    char32_t sign = 0;
   };
 
   /// `text` and `language` must outlive this.
