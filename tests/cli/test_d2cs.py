@@ -243,7 +243,13 @@ def step_of(call):
     labels = dict(call.labelled)
     if call.properties in (["score"], ["rating"]):
         return call.properties[0]
-    steps = {"Earlier attempt": "polish", "Draft": "refine", "Key sentences": "draft", "Text": "condense"}
+    steps = {
+        "Earlier attempt": "polish",
+        "Draft": "refine",
+        "Key sentences": "draft",
+        "Text": "condense",
+        "Test": "probe",
+    }
     return next((step for label, step in steps.items() if label in labels), "prose")
 
 
@@ -277,7 +283,11 @@ def test_each_model_has_its_part_and_a_rerun_is_free(conspect, tmp_path):
         "score": "judge",
         "rating": "judge",
     }
-    assert {(step_of(call), call.model) for call in calls} == set(models.items())
+    assert {(step_of(call), call.model) for call in calls} == {
+        *models.items(),
+        ("probe", "refiner"),
+        ("probe", "judge"),
+    }
     assert [call.texts for call in calls if step_of(call) == "condense"] == [[LONG_TEXT]]
     assert not any(sentence in call.instructions for call in calls for sentence in subject("food"))
     (only,) = run.d2cs["rounds"]
@@ -320,7 +330,41 @@ def test_failed_steps_fall_back_on_quotes(conspect, tmp_path):
 def test_the_limit_on_calls_holds(conspect, tmp_path):
     run, calls = with_model(conspect, tmp_path, careful_reader, "--llm-max-calls", 40)
     assert len(calls) == 40 and run.result["documents"]["placed"] == 90
-    assert "without a verdict" in run.done.stderr
+    assert "never sent" in run.done.stderr and "without a verdict" not in run.done.stderr
+    rate = run.d2cs["rounds"][0]["success_rate"]
+    assert (rate["strict"], rate["failed_calls"]) == (1, 0) and 0 < rate["judged"] < 20
+    assert losses(run) == [None] * 4
+
+
+def losses(run):
+    return [holder["prose"]["lost"] for holder in [run.result, *run.result["themes"]] if "prose" in holder]
+
+
+def test_failures_on_one_summary_cost_no_other_theme_anything(conspect, tmp_path):
+    def answer(call):
+        is_poisoned = step_of(call) == "score" and subject_of(call.texts[0]) == "login"
+        return error(403, "Blocked") if is_poisoned else careful_reader(call)
+
+    run, _ = with_model(conspect, tmp_path, answer, "--d2cs-rounds", 1)
+    rate = run.d2cs["rounds"][0]["success_rate"]
+    assert losses(run) == [None] * 4 and rate["failed_calls"] > 8 and rate["passed"] > 30
+
+
+def test_a_refusal_in_plain_words_stands_for_no_text_and_no_summary(conspect, tmp_path):
+    def answer(call):
+        refuses = step_of(call) in ("condense", "draft")
+        return "I'm sorry, but I can't help with that parking request." if refuses else careful_reader(call)
+
+    run, calls = with_model(conspect, tmp_path, answer, "--d2cs-long-text", 40, texts=[*TEXTS, LONG_TEXT])
+    assert "did not condense 1 long text" in run.done.stderr and not any("sorry" in call.data for call in calls)
+
+
+@pytest.mark.parametrize("option", ["--judge-model", "--refine-model"])
+def test_a_wrong_second_model_is_named_before_any_text_is_sent(conspect, tmp_path, option):
+    with MockLlm(lambda call: error(400, "typo is not a valid model ID") if call.model == "typo" else None) as llm:
+        arguments = ("-o", tmp_path / "out", *LEXICAL, *llm.options, option, "typo")
+        done = conspect("run", write_texts(tmp_path / "in.csv", TEXTS), *arguments, check=False)
+    assert done.returncode == 2 and f"{option}: " in done.stderr and list(map(step_of, llm.calls)) == ["probe"]
 
 
 @pytest.mark.parametrize(

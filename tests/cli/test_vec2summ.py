@@ -260,3 +260,8 @@ def test_the_comparison_is_blind_and_in_both_orders(conspect, tmp_path):
     assert len(judged) == 2 and not any(
         word in shown for shown in judged for word in ("vec2summ", "direct", "reconstr")
     )
+
+
+def test_a_single_text_is_not_compressed(conspect, tmp_path):
+    result = evaluate(conspect, write_texts(tmp_path / "in.csv", TEXTS[:1]), "--text", "text", *LEXICAL)
+    assert {trial["compression"] for trial in result["trials"]} == {0}

@@ -115,11 +115,11 @@ TEST(Loop, ObeysRoundsAndLambda) {
 
 /// Notes what it is asked, and scores a text by its number.
 struct Recorder final : Judge {
-  std::vector<std::optional<float>> score(std::span<const Question> questions) const override {
-    std::vector<std::optional<float>> scores;
+  std::vector<Score> score(std::span<const Question> questions) const override {
+    std::vector<Score> scores;
     for (const Question& question : questions) {
       asked.push_back(question);
-      scores.emplace_back(static_cast<float>(question.text));
+      scores.push_back({static_cast<float>(question.text)});
     }
     return scores;
   }
@@ -154,6 +154,19 @@ TEST(Trial, NoTextMeetsItsOwnQuote) {
     EXPECT_EQ(verdict.own, member(record).text);
     EXPECT_EQ(verdict.other, member(verdict.outsider).text);
   }
+}
+
+TEST(Trial, NoTextMeetsASentenceMadeOfItsWords) {
+  const Corpus corpus =
+      corpus_of({"Cold soup.", "Stale bread.", "They pour warm beer here.", "Slow staff.", "No parking."});
+  const Texts texts(corpus, 0, {});
+  std::vector<std::vector<Member>> groups(2);
+  for (std::size_t record = 0; record < 5; ++record)
+    groups[record / 4].push_back(texts.member(texts.text_of(record).value_or(0)));
+  const Sentence joined{"Soup and bread, and pour warm beer.", SentenceKind::reconstructed, {{{0, 0}}, {{1, 0}}}};
+  const std::vector<Summary> summaries{{joined}, {}};
+  const Verdicts verdicts = verdicts_of_records(texts, try_texts(Recorder(), texts, groups, summaries, 0));
+  for (std::size_t record = 0; record < 4; ++record) EXPECT_EQ(verdicts[record].has_value(), record == 3) << record;
 }
 
 TEST(SuccessRate, TiesAndFailedCallsInflateOnlyThePublishedOne) {

@@ -189,7 +189,13 @@ def test_a_wrong_address_fails_at_the_start(conspect, run_arguments, llm):
 
 @pytest.mark.parametrize(
     ("response", "remedy"),
-    [(error(404, "No such model"), "model's name"), (error(429, "Pay", type="insufficient_quota"), "no credit")],
+    [
+        (error(404, "No such model"), "model's name"),
+        (error(400, "mock is not a valid model ID"), "model's name"),
+        (error(400, "API key not valid"), "wants a key"),
+        (error(403, "Forbidden"), "wants a key"),
+        (error(429, "Pay", type="insufficient_quota"), "no credit"),
+    ],
 )
 def test_what_would_fail_every_call_ends_the_job(summarize, llm, response, remedy):
     llm.answer = lambda _: response
@@ -253,3 +259,36 @@ def test_another_file_is_never_taken_for_the_cache(conspect, llm, tmp_path):
         before = file.read_bytes()
         done = conspect("summarize", table, *LEXICAL, *llm.options, "--llm-cache", file, check=False)
         assert done.returncode == 2 and "cannot keep replies" in done.stderr and file.read_bytes() == before
+
+
+@pytest.mark.parametrize("complaint", ["API key not valid", "Invalid model: mock"])
+def test_a_bad_request_that_blames_the_key_or_model_fails_at_the_start(summarize, llm, complaint):
+    llm.everything = error(400, complaint)
+    done, _ = summarize(check=False)
+    assert done.returncode == 2 and "Sending texts" not in done.stderr
+
+
+def test_a_denial_among_good_replies_costs_one_group_its_prose(summarize, llm):
+    llm.answer = lambda call: error(403, "Request blocked") if is_about_login(call) else time.sleep(0.1)
+    for _ in ("first run", "rerun"):
+        assert losses(summarize()[1]) == {"login": "the server gave no reply"}
+
+
+def test_a_server_that_fails_a_probe_too_is_asked_no_more(summarize, llm):
+    llm.answer = lambda _: error(403, "Blocked") if len(llm.calls) > 1 else None
+    summarize("--llm-parallel", 1, groups={f"g{n}-": [text] for n, text in enumerate(subject("food")[:15])})
+    assert len(llm.calls) == 1 + 8 + 1
+
+
+@pytest.mark.parametrize("slash", ["\\/", "\\u002F", "\\\\\\/", "%2f"])
+def test_an_escaped_key_is_not_stored(conspect, run_arguments, llm, tmp_path, slash):
+    llm.answer = lambda _: f'{{"name": "x", "sentences": [{{"sources": [1], "text": "SECRET{slash}12345678"}}]}}'
+    conspect(*run_arguments, *llm.options, env={"CONSPECT_API_KEY": "SECRET/12345678"})
+    assert not [file for file in (tmp_path / "out").iterdir() if b"SECRET" in file.read_bytes()]
+
+
+def test_a_run_without_a_server_keeps_the_replies(conspect, run_arguments, llm, tmp_path):
+    conspect(*run_arguments, *llm.options)
+    conspect("run", write_texts(tmp_path / "other.csv", subject("food")), *run_arguments[2:])
+    conspect(*run_arguments, *llm.options)
+    assert len(llm.calls) == 4

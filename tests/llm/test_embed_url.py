@@ -1,5 +1,7 @@
 """Embeddings from a server, against a mock."""
 
+import re
+
 import numpy as np
 import pytest
 from mock_llm import MockLlm, Response, embeddings, error, vector_of
@@ -89,3 +91,11 @@ def test_each_of_two_hosts_gets_only_its_own_key(conspect, llm, tmp_path):
             conspect("run", table, "-o", tmp_path / str(number), *llm.options, *other.embed_options, env=keys)
         assert {authorization for _, _, authorization in other.requests} == {expected}
     assert {authorization for _, _, authorization in llm.requests} == {"Bearer the-first-key"}
+
+
+def test_the_estimate_counts_the_inverters_passes(conspect, example, llm, tmp_path):
+    done = conspect(
+        "run", example, "-o", tmp_path / "out", *llm.embed_options, "--summarizer", "vec2summ", "--themes", 3
+    )
+    announced = int(re.search(r"about (\d+) calls", done.stderr)[1])
+    assert announced / 2 < len(llm.calls) < announced * 1.5

@@ -196,3 +196,16 @@ def test_every_method_and_summarizer_works_with_both_servers(run, llm, tmp_path,
     assert "“People say" not in (tmp_path / "out/summary.md").read_text()
     llm.calls.clear()
     assert run(*options, texts=texts)[1] == result and not llm.calls
+
+
+def test_a_name_with_an_ignored_word_is_not_taken(run, llm):
+    llm.answer = name_by_subject
+    _, result = run("--themes", 3, "--ignore", "troubles")
+    assert [theme["name"] for theme in result["themes"] if theme["name_kind"] == "written"] == ["Poorly Cooked Meals"]
+
+
+def test_without_prose_there_is_no_warning_about_it(run, llm, tmp_path):
+    llm.answer = lambda _: ""
+    done, _ = run(*LEXICAL, "--themes", 3)
+    pages = [done.stdout, *((tmp_path / "out" / name).read_text() for name in ("summary.md", "report.html"))]
+    assert all("No prose" in page and "may still be wrong" not in page for page in pages)

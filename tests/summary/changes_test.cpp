@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "summary/quotations.h"
+
 namespace conspect::test {
 namespace {
 
@@ -31,6 +33,14 @@ TEST(Screen, ComparesNumbersByValueAndByWhatTheyCount) {
                               {"It took 2 hours, then 5 days.", "It took 5 hours.", true},
                               {"It cost $1,500.00.", "The price was $1500.", false},
                               {"It cost $1,500.", "The price was $15.00.", true},
+                              {"It cost $20.", "It cost €20.", true},
+                              {"It cost $20.", "It cost 20 euros.", true},
+                              {"It cost 20 dollars.", "It cost $20.", false},
+                              {"It took 20 days.", "It took 20%.", true},
+                              {"It took 5 days.", "It took a dozen days.", true},
+                              {"It took 24 days.", "It took two dozen days.", false},
+                              {"It took 6 days.", "It took half a dozen days.", false},
+                              {"It took 5 days.", "It took hundreds of days.", true},
                               {"It weighs 2.5 kg.", "It weighs 25 kg.", true},
                               {"Twenty-five of two hundred guests left.", "Of 200 guests, 25 left.", false},
                               {"We left at 5pm.", "They left at 5 pm.", false},
@@ -59,6 +69,9 @@ TEST(Screen, FindsNegationsAddedOrRemoved) {
                               {"The boots don't fit.", "The boots fit.", true},
                               {"The boots don't fit.", "Buyers say the boots never fit.", false},
                               {"The boots don't seem to fit.", "The boots fit.", true},
+                              {"He did not ring the bell.", "He rang the bell.", true},
+                              {"They sent the parcel.", "They did not send the parcel.", true},
+                              {"They never paid the refund.", "They did not pay the refund.", false},
                               {"The app does not load.", "The app fails to load.", false},
                               {"The app fails to load.", "The app does not load.", false},
                               {"They last for years.", "They are not durable.", true},
@@ -75,7 +88,20 @@ TEST(Screen, FindsNegationsAddedOrRemoved) {
 
 TEST(Screen, AllowsOnlyRealQuotations) {
   expect_all(invents_quotation, {{"It was stone cold, sadly.", "One calls it “Stone cold”.", false},
+                                 {"It was stone cold.", "One calls it 'ice cold'.", true},
+                                 {"It was stone cold.", "One says ‘it wasn’t warm’ of it.", true},
+                                 {"The guests' soup was cold.", "One says 'the guests' soup was ice'.", true},
+                                 {"It was stone cold.", "One calls it 'stone cold'.", false},
+                                 {"It was stone cold.", "The guests' soup wasn't the chefs' best.", false},
                                  {"It was stone cold.", "One calls it \"ice cold\".", true}});
+}
+
+TEST(Screen, TakesTheMarksOffAWholeSentence) {
+  for (const char* text :
+       {"'It isn't warm.'", "‘It isn't warm.’", "“It isn't warm.”", "'It isn't warm.", "It isn't warm.'"}) {
+    EXPECT_EQ(unquoted(text), "It isn't warm.") << text;
+  }
+  for (const char* text : {"'Cold' and 'late'", "It is the guests'"}) EXPECT_EQ(unquoted(text), text);
 }
 
 RC_GTEST_PROP(Screen, FindsNoChangeInASourcesOwnWords, ()) {
