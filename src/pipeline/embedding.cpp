@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/parallel.h"
 #include "conspect/error.h"
 #include "embed/lexical_encoder.h"
@@ -23,10 +25,11 @@ Estimate estimate_job(const Texts& texts, const Vec2SummOptions& options, std::s
   if (options.inverter != InverterKind::search) return estimate;
   // The search sends its first guesses, and then its drafts in each step; about a quarter of them are known already.
   using vec2summ::SearchInverter;
-  constexpr std::size_t kDraftTokens = 25;
+  constexpr std::size_t kMostDraftTokens = 25;
+  const std::size_t draft_tokens = std::min(kMostDraftTokens, once.tokens / texts.size());
   const std::vector<std::string_view> drafts(options.beam * SearchInverter::kCorrections * 3 / 4);
   estimate.calls += inversions * (1 + options.steps * (estimate_embedding(drafts).calls - 1));
-  estimate.tokens += inversions * (SearchInverter::kFirstGuesses + options.steps * drafts.size()) * kDraftTokens;
+  estimate.tokens += inversions * (SearchInverter::kFirstGuesses + options.steps * drafts.size()) * draft_tokens;
   return estimate;
 }
 
