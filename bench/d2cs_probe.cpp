@@ -16,6 +16,7 @@
 #include "d2cs/density.h"
 #include "d2cs/examiner.h"
 #include "d2cs/settings.h"
+#include "embed/caching_encoder.h"
 #include "judge/embedded_judge.h"
 #include "pipeline/d2cs_run.h"
 #include "pipeline/embedding.h"

@@ -28,13 +28,17 @@ bool has_words(std::span<const std::string> cells) {
 
 bool is_totals(const Row& row) {
   static constexpr auto kLabels =
-      std::to_array<std::string_view>({"total", "totals", "grand total", "subtotal", "sum", "average", "summe",
-                                       "gesamt", "totale", "totaal", "итого", "合计", "合計"});
+      std::to_array<std::string_view>({"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totale",
+                                       "totaal", "итого", "合计", "合計"});
   const std::size_t first = first_filled(row);
   std::string_view label = trim(row.cells[first]);
   if (label.size() > 12) return false;
   if (label.ends_with(':')) label.remove_suffix(1);
-  return std::ranges::count(kLabels, fold(label)) > 0 && !has_words(std::span(row.cells).subspan(first + 1));
+  // "Average" is an answer too, but a mean is seldom a whole number.
+  const auto has_fraction = [](const std::string& cell) { return cell.find_first_of(".,") != std::string::npos; };
+  const bool is_mean = fold(label) == "average" && (row.after_blank || std::ranges::any_of(row.cells, has_fraction));
+  return (is_mean || std::ranges::count(kLabels, fold(label)) > 0) &&
+         !has_words(std::span(row.cells).subspan(first + 1));
 }
 
 }  // namespace

@@ -170,6 +170,8 @@ void write_model(Database& database, const Fitted& fitted) {
   insert.run("biases", 1, Blob{bytes_of(model.biases)});
   insert.run("centroids", model.centroids.rows(), Blob{bytes_of(model.centroids.values())});
   insert.run("thresholds", 1, Blob{bytes_of(model.thresholds)});
+  insert.run("cores", model.cores.rows(), Blob{bytes_of(model.cores.values())});
+  insert.run("core_thresholds", 1, Blob{bytes_of(model.core_thresholds)});
   insert.run("subthemes", fitted.subtheme_rules.rows(), Blob{bytes_of(fitted.subtheme_rules.values())});
 }
 

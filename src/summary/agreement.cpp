@@ -16,6 +16,8 @@ constexpr float kSameTone = 0.06F;
 constexpr float kOtherTone = -0.03F;
 constexpr float kSameWords = 0.04F;
 constexpr float kAgreement = 0.765F;
+constexpr std::size_t kFewTerms = 2;
+constexpr float kSynonyms = 0.92F;
 // A student's cosine must be this much higher to stand unchecked.
 constexpr float kStudentDoubt = 0.08F;
 constexpr std::size_t kCheckedMatches = 24;
@@ -29,6 +31,9 @@ bool says_the_same(const Stance& quote, const Stance& other, float cosine, const
   const float shared = std::min(share_of_terms(quote, other), share_of_terms(other, quote));
   // Lexical vectors are close for any two sentences on a subject.
   if (!encoders.precise->knows_meanings() && shared < 0.6F) return false;
+  // A word or two give a vector little to go by: to some models, any two such answers are close.
+  if (std::min(quote.terms.size(), other.terms.size()) <= kFewTerms && shared == 0 && closeness < kSynonyms)
+    return false;
   const float tone = quote.tone() != other.tone() ? kOtherTone : quote.tone() != 0 ? kSameTone : 0;
   return closeness + tone + kSameWords * shared >= kAgreement;
 }

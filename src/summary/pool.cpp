@@ -22,7 +22,12 @@ std::vector<Statement> find_sentences(const Material& material, std::span<const 
     check_cancelled(material.monitor);
     const std::uint32_t text = members[member].text;
     const Language& language = material.texts.languages().of(material.texts[text]);
-    const std::vector<Span> spans = split_sentences(material.texts[text], language);
+    const std::string_view whole = material.texts[text];
+    // A part of so few words may say the opposite of them: "Nothing!!! works".
+    const bool is_one_remark =
+        whole.size() < 40 && count_words(whole) <= 3 && whole.find('\n') == std::string_view::npos;
+    const std::vector<Span> spans =
+        is_one_remark ? std::vector{span_of(whole, whole)} : split_sentences(whole, language);
     for (std::uint32_t position = 0; position < spans.size(); ++position) {
       sentences.push_back(
           {member, {text, spans[position]}, position, spans.size() == 1, position + 1 == spans.size(), &language});

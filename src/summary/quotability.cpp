@@ -7,6 +7,7 @@ namespace conspect {
 namespace {
 
 constexpr std::size_t kShortestClause = 6;
+constexpr std::size_t kRunOnWords = 50;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, fold(word)) != choices.end();
@@ -115,7 +116,8 @@ std::vector<Statement> leading_clauses(const Statement& sentence, const Texts& t
   for (std::size_t length = std::max(earliest, kShortestClause); can_stand && length < words.size(); ++length) {
     if (starts_clause(sentence, text, length)) add(length, true);
   }
-  if (clauses.empty() && can_stand && count_words(text) > most_words) {
+  const bool is_run_on = words.size() > kRunOnWords && text.find_first_of(",;") == std::string_view::npos;
+  if (clauses.empty() && can_stand && is_run_on && count_words(text) > most_words) {
     std::size_t length = std::min(most_words, words.size());
     while (length > earliest && !words[length - 1].is_content()) --length;
     if (length >= earliest) add(length, false);

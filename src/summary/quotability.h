@@ -12,7 +12,7 @@ namespace conspect {
 float quotability(const Statement& statement, std::string_view text);
 
 /// Starts of a long sentence that say its main point: each ends with a clause, and what it leaves out has no negation,
-/// condition or contrast. If none of these is within `most_words`, a last one ends in mid-clause.
+/// condition or contrast. If none of these is within `most_words`, a run-on text without punctuation is cut at a word.
 std::vector<Statement> leading_clauses(const Statement& sentence, const Texts& texts, std::size_t most_words);
 
 }  // namespace conspect

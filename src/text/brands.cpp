@@ -20,13 +20,16 @@ namespace {
 constexpr std::size_t kSampleTexts = 3000;
 constexpr std::size_t kSampleBytes = 800'000;
 constexpr std::size_t kTextBytes = 1500;
-constexpr std::size_t kFewestHolders = 6;
+// Names that fewer texts have count only where there are many such.
+constexpr std::size_t kSureHolders = 6;
+constexpr std::size_t kManyNames = 8;
+constexpr std::size_t kFewestHolders = 2;
 constexpr double kLeastHolderShare = 0.01;
 // Of a name's uses inside a sentence. Where this many of the distinct words have a capital, as in German, it tells
 // nothing.
 constexpr double kLeastCapitals = 0.7;
 constexpr double kCapitalsEverywhere = 0.45;
-constexpr std::size_t kFewestCapitals = 3;
+constexpr std::size_t kFewestCapitals = 2;
 // How many times more alike a brand's texts may be than they are to the others.
 constexpr double kMostLikeness = 1.6;
 // Where less than this share of all names' uses are such, names are what the texts are about, as in the news. Only
@@ -63,6 +66,8 @@ struct Name {
   std::vector<Term> terms;
   std::size_t capitals = 0;
   std::size_t uses = 0;
+  /// Whether it begins with a word of praise or blame.
+  bool is_opinion = false;
   std::vector<std::uint32_t> holders;
 
   bool is_one_word() const { return terms[0] == terms[1]; }
@@ -98,6 +103,7 @@ std::vector<Name> widespread_names(std::span<const Reading> readings) {
       Name& name = names[key];
       ++name.capitals;
       ++name.spellings[Span{reading.words[first].span.begin, reading.words[last].span.end}.in(reading.text)];
+      name.is_opinion = reading.words[first].is(word::kPositive | word::kNegative);
       name.terms = {reading.words[first].term, reading.words[last].term};
     });
   }
@@ -120,6 +126,8 @@ std::vector<Name> widespread_names(std::span<const Reading> readings) {
     if (static_cast<double>(name.capitals) >= kLeastCapitals * static_cast<double>(name.uses))
       kept.push_back(std::move(name));
   }
+  if (kept.size() < kManyNames)
+    std::erase_if(kept, [](const Name& name) { return name.holders.size() < kSureHolders; });
   std::ranges::sort(kept, std::greater(), [](const Name& name) { return std::pair(name.holders.size(), name.terms); });
   return kept;
 }
@@ -205,9 +213,11 @@ std::vector<std::string> find_brands(std::span<const std::string_view> texts, co
   std::vector<std::string> brands;
   for (const Name& name : names) {
     const double share = static_cast<double>(name.holders.size()) / static_cast<double>(readings.size());
-    if (name.is_one_word() && is_part(name, names)) continue;
-    const bool is_sure = are_all_brands || others.likeness(name.holders) < kSureLikeness;
-    if (share >= kPervasiveShare || (is_sure && !is_acronym(name.spelling()))) brands.emplace_back(name.spelling());
+    if (name.is_one_word() && (name.is_opinion || is_part(name, names))) continue;
+    const bool is_sure = are_all_brands || (name.holders.size() >= kSureHolders && !name.is_opinion &&
+                                            others.likeness(name.holders) < kSureLikeness);
+    if ((share >= kPervasiveShare && name.holders.size() >= kSureHolders) || (is_sure && !is_acronym(name.spelling())))
+      brands.emplace_back(name.spelling());
   }
   return brands;
 }

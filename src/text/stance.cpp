@@ -29,11 +29,20 @@ void add_contraries(std::string_view surface, Term term, const Language& languag
 
 /// Whether `a` has the contrary of a word that only `b` has.
 bool says_contrary(const Stance& a, const Stance& b) {
-  return std::ranges::any_of(a.contraries, [&](Term term) { return holds(b.terms, term) && !holds(a.terms, term); });
+  const auto has = [](const Stance& stance, Term term) {
+    return holds(stance.terms, term) || holds(stance.poles, term);
+  };
+  return std::ranges::any_of(a.contraries, [&](Term term) { return has(b, term) && !has(a, term); });
 }
 
 bool denies(const Stance& a, const Stance& b) {
   return std::ranges::any_of(a.denied, [&](Term term) { return holds(b.terms, term) && !holds(b.denied, term); });
+}
+
+bool is_among(std::string_view before, std::string_view word,
+              std::initializer_list<std::pair<const char*, const char*>> pairs) {
+  return std::ranges::any_of(pairs,
+                             [&](const auto& pair) { return word == pair.second && fold(before) == pair.first; });
 }
 
 }  // namespace
@@ -51,13 +60,20 @@ Stance read_stance(std::string_view text, std::span<const Word> words, const Lan
     if (word.is(word::kNumber)) stance.numbers.push_back(word.term);
     if (word.is_content()) stance.terms.push_back(word.term);
     if (word.is_content() && is_negated) stance.denied.push_back(word.term);
-    if (word.is_content()) add_contraries(word.span.in(text), word.term, language, stance.contraries);
-    if (index > 0 && word.span.in(text) == "to" && fold(words[index - 1].span.in(text)) == "used")
-      stance.is_bygone = true;
-    stance.negates = stance.negates || word.is(word::kNegation);
-    reach = word.is(word::kNegation) ? kNegationReach : reach - (is_negated ? 1 : 0);
+    const std::string_view surface = word.span.in(text);
+    const bool is_pole = !word.is_content() && !language.opposites(word.term).empty();
+    if (is_pole) stance.poles.push_back(word.term);
+    if (word.is_content() || is_pole) add_contraries(surface, word.term, language, stance.contraries);
+    const std::string_view before = index == 0 ? "" : words[index - 1].span.in(text);
+    stance.is_bygone = stance.is_bygone || surface == "wish" || surface == "Wish" ||
+                       is_among(before, surface, {{"used", "to"}, {"could", "have"}, {"should", "have"}});
+    const bool is_negation = word.is(word::kNegation) || is_among(before, surface, {{"anything", "but"}}) ||
+                             (is_among(before, surface, {{"far", "from"}}) && index + 1 < words.size() &&
+                              words[index + 1].is(word::kPositive | word::kNegative));
+    stance.negates = stance.negates || is_negation;
+    reach = is_negation ? kNegationReach : reach - (is_negated ? 1 : 0);
   }
-  for (std::vector<Term>* terms : {&stance.terms, &stance.denied, &stance.contraries, &stance.numbers})
+  for (std::vector<Term>* terms : {&stance.terms, &stance.denied, &stance.contraries, &stance.numbers, &stance.poles})
     sort_unique(*terms);
   return stance;
 }

@@ -13,13 +13,15 @@ struct Stance {
   bool praises = false;
   bool complains = false;
   bool negates = false;
-  /// "It used to be fun".
+  /// "It used to be fun", "I wish it were fun": it is not so now.
   bool is_bygone = false;
   /// The content words, those of them that a negation governs, and words that would say the contrary; each sorted.
   std::vector<Term> terms;
   std::vector<Term> denied;
   std::vector<Term> contraries;
   std::vector<Term> numbers;
+  /// The stop words that have contraries, such as "more"; sorted.
+  std::vector<Term> poles;
 
   /// 1 for praise, -1 for complaint, 0 for neither or both.
   int tone() const { return static_cast<int>(praises) - static_cast<int>(complains); }

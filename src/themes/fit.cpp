@@ -22,6 +22,10 @@ namespace {
 constexpr float kShrinkage = 0.3F;
 // A text is unplaced below this share of the fit of its theme's median member.
 constexpr float kLeastFit = 0.27F;
+// So is one below this share of the median cosine to a core, and by so many times the way up to the upper quartile.
+constexpr float kLeastCoreShare = 0.45F;
+constexpr float kCoreSpreads = 3.5F;
+constexpr std::size_t kLargeTheme = 150;
 
 std::vector<std::uint32_t> nonzero_rows(const Matrix& vectors) {
   std::vector<std::uint32_t> rows = indices(vectors.rows());
@@ -57,7 +61,39 @@ void fit_thresholds(const Matrix& centred, const Partition& partition, ThemeMode
     std::vector<float> fits;
     for (const std::uint32_t row : members)
       fits.push_back(dot(centred.row(row), model.centroids.row(model.thresholds.size())));
-    model.thresholds.push_back(kLeastFit * quantile(fits, 0.5));
+    // A group of nearly all the texts has no direction from their mean.
+    model.thresholds.push_back(5 * members.size() > 4 * centred.rows() ? -1 : kLeastFit * quantile(fits, 0.5));
+  }
+}
+
+/// The value far below most of one or more: both as a share of their median, and for their spread above it.
+float far_below(const std::vector<float>& values) {
+  const float median = quantile(values, 0.5);
+  return std::min(kLeastCoreShare * median, median - kCoreSpreads * (quantile(values, 0.75) - median));
+}
+
+/// In two passes, so that strays have no part in the core that they are measured against.
+void fit_cores(const Matrix& vectors, const Partition& partition, ThemeModel& model) {
+  model.cores = group_sums(vectors, partition);
+  std::vector<float> fits;
+  for (std::size_t row = 0; row < vectors.rows(); ++row) {
+    const std::span<const float> sum = model.cores.row(partition.group_of[row]);
+    const float product = dot(sum, vectors.row(row));
+    const float others_square = dot(sum, sum) - 2 * product + 1;
+    fits.push_back(others_square > 1e-3F ? (product - 1) / std::sqrt(others_square) : 1);
+  }
+  const float least = far_below(fits);
+  for (const std::vector<std::uint32_t>& members : partition.members()) {
+    const std::span<float> core = model.cores.row(model.core_thresholds.size());
+    std::vector<float> own;
+    for (const std::uint32_t row : members) own.push_back(fits[row]);
+    const float best = std::ranges::max(own);
+    for (const std::uint32_t row : members) {
+      if (fits[row] < least && fits[row] < best) add_scaled(core, vectors.row(row), -1);
+    }
+    normalize(core);
+    // A large theme is no group of strays, however loose.
+    model.core_thresholds.push_back(members.size() < kLargeTheme ? least : std::min(least, far_below(own)));
   }
 }
 
@@ -102,6 +138,7 @@ ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, co
   const Matrix centred = model.space.centre(sample);
   fit_discriminant(model.space.reduce(centred), partition, model);
   fit_thresholds(centred, partition, model);
+  fit_cores(sample, partition, model);
   if (options.groups == 0) close_leftovers(sample, partition, model);
   return model;
 }
@@ -112,6 +149,7 @@ ThemeModel fit_partition(const Matrix& vectors, const Partition& partition) {
   const Matrix centred = model.space.centre(vectors);
   fit_discriminant(model.space.reduce(centred), partition, model);
   fit_thresholds(centred, partition, model);
+  fit_cores(vectors, partition, model);
   return model;
 }
 

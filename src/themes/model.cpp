@@ -28,7 +28,8 @@ Place place(const ThemeModel& model, std::span<const float> vector) {
   const std::uint32_t best = best_index(scores);
   const float top = std::exchange(scores[best], -INFINITY);
   Place found{best, dot(centred, model.centroids.row(best)), top - std::ranges::max(scores)};
-  if (found.fit < model.thresholds[best]) found.theme.reset();
+  if (found.fit < model.thresholds[best] || dot(vector, model.cores.row(best)) < model.core_thresholds[best])
+    found.theme.reset();
   for (std::size_t niche = model.broad_themes(); niche < model.themes(); ++niche) {
     const float fit = dot(centred, model.centroids.row(niche));
     if (fit >= model.thresholds[niche] && (fit >= found.fit || !found.theme)) found = {niche, fit, INFINITY};

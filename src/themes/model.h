@@ -24,6 +24,10 @@ struct ThemeModel {
   /// By theme: its direction in the centred space, and the least cosine to it that a member has.
   Matrix centroids;
   std::vector<float> thresholds;
+  /// By broad theme: the direction of its plain vectors, and the least cosine to it. Once the corpus's mean is taken
+  /// out, all strays look alike, and may seem to fit.
+  Matrix cores;
+  std::vector<float> core_thresholds;
   /// By theme: how well it recurs in resamples, from 0 to 1. Empty if the groups were given.
   std::vector<float> stability;
 

@@ -33,7 +33,7 @@ constexpr std::size_t kExcerptWidth = 40;
 // use it too.
 constexpr float kPhraseMeanShare = 0.5F;
 constexpr float kRivalWeight = 0.3F;
-constexpr float kFitPower = 0.4F;
+constexpr float kFitPower = 0.55F;
 constexpr float kWholenessPower = 0.6F;
 constexpr float kSingleWord = 0.7F;
 // A word that this share of all texts has, and its group hardly more, names nothing. A phrase of only such words is a

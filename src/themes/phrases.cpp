@@ -32,6 +32,8 @@ struct Reading {
   std::string_view text;
   std::vector<Word> words;
   float weight;
+  /// Then the form that starts a sentence is most likely the one to stand alone.
+  bool inflects_adjectives;
 
   /// Whether nothing but a space or a hyphen parts a word from the one before.
   bool continues(std::size_t index) const {
@@ -46,8 +48,9 @@ struct Reading {
   /// Whether the run from `begin` to `end` could go on, at that end, with another content word.
   bool is_open_after(std::size_t end) const {
     if (!continues(end)) return false;
-    // "Fungi belonging to" has not ended.
     const std::string_view next = words[end].span.in(text);
+    if (words[end].is(word::kParticle) || text[words[end].span.begin - 1] == '-') return true;  // "top up", "top-up"
+    // "Fungi belonging to" has not ended.
     if (continues(end - 1) && is_participle(words[end - 1].span.in(text)) &&
         (next == "to" || next == "with" || next == "as"))
       return true;
@@ -69,8 +72,9 @@ std::vector<Reading> read_sample(const Texts& texts, std::span<const Member> mem
     const std::string_view whole = texts[member.text];
     const std::string_view text = whole.substr(0, character_start(whole, text_bytes));
     // A repeated text counts for more, but its wording is still only one text's.
+    const Language& language = texts.languages().of(text);
     readings.push_back(
-        {text, split_words(text, texts.languages().of(text)), std::sqrt(static_cast<float>(member.weight))});
+        {text, split_words(text, language), std::sqrt(static_cast<float>(member.weight)), language.code() == "de"});
     if (text.size() < whole.size() && !readings.back().words.empty()) readings.back().words.pop_back();
     texts.ignored().mark(readings.back().words);
     bytes += text.size();
@@ -155,7 +159,9 @@ void record_use(const Reading& reading, std::size_t begin, std::size_t end, Phra
   const std::span<const Word> words = std::span(reading.words).subspan(begin, end - begin);
   const std::string_view spelling = Span{words.front().span.begin, words.back().span.end}.in(reading.text);
   const bool shouts = spelling.size() > 5 && count_characters(spelling, is_lower) == 0;
-  uses.spellings[spelling] += shouts ? 0.1F : reading.continues(begin) ? 1 : 0.4F;
+  const bool starts_with_and = spelling.starts_with("ו");  // in Hebrew
+  const float at_start = reading.inflects_adjectives ? 8 : 0.4F;
+  uses.spellings[spelling] += shouts || starts_with_and ? 0.1F : reading.continues(begin) ? 1 : at_start;
   phrase.closed_after += reading.is_open_after(end) ? 0 : 1;
   phrase.closed_before += reading.is_open_before(begin) ? 0 : 1;
   if (uses.all++ > 0) return;

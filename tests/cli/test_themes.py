@@ -141,3 +141,16 @@ def test_what_a_control_column_explains_is_removed(conspect, tmp_path, value):
 
     assert halves() < 0.4
     assert halves("--control-for", "shop") > 0.95
+
+
+def test_one_theme_takes_all_that_is_on_the_subject(conspect, tmp_path):
+    assert Run(conspect, tmp_path, THREE, "--themes", 1).result["documents"]["unplaced"] == 0
+
+
+@pytest.mark.parametrize("name", ["nhs-patient-feedback", "survey-r-dislikes", "banking77"])
+def test_strays_among_real_texts_stay_unplaced(conspect, data, tmp_path, name):
+    with (data / "themes" / name / "documents.jsonl").open() as lines:
+        texts = [json.loads(line)["text"] for line in itertools.islice(lines, 300)]
+    notes = [row["note"] for row in Run(conspect, tmp_path, texts + UNRELATED[:10]).rows]
+    assert notes[300:].count("unplaced") >= 9 and notes[:300].count("unplaced") <= 15
+

@@ -50,6 +50,8 @@ TEST(Clauses, NeverLoseANegationOrCondition) {
   EXPECT_THAT(clauses("The new booking page is quick to use, which is not true on a phone.", 10), IsEmpty());
   EXPECT_THAT(clauses("I will gladly renew the whole contract next year; only if the price falls.", 10), IsEmpty());
   EXPECT_THAT(clauses("The new booking page is quick to use but it loses every second order.", 9), IsEmpty());
+  EXPECT_THAT(clauses("The staff were friendly and the food was excellent, according to the lying brochure.", 10),
+              IsEmpty());
 }
 
 TEST(Coverage, AWholeAnswerIsQuotedHoweverShort) {

@@ -135,6 +135,13 @@ TEST(Stance, OppositesContradict) {
   EXPECT_TRUE(contradicts("The door was locked", "The door was unlocked"));
   EXPECT_TRUE(contradicts("The game is fun", "The game used to be fun"));
   EXPECT_TRUE(contradicts("Sales rose 3%", "Sales rose 30%"));
+  for (const char* other : {"The staff were far from friendly", "The staff were anything but friendly",
+                            "I wish the staff were friendly", "The staff could have been friendlier"}) {
+    EXPECT_TRUE(contradicts("The staff were friendly", other)) << other;
+  }
+  for (const char* other : {"We need less parking", "We have too much parking", "There is enough parking"})
+    EXPECT_TRUE(contradicts("We need more parking", other)) << other;
+  EXPECT_TRUE(contradicts("I support the stadium", "I am against the stadium"));
 }
 
 TEST(Stance, ParaphrasesDoNot) {
