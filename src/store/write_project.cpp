@@ -172,6 +172,7 @@ void write_model(Database& database, const Fitted& fitted) {
   insert.run("thresholds", 1, Blob{bytes_of(model.thresholds)});
   insert.run("cores", model.cores.rows(), Blob{bytes_of(model.cores.values())});
   insert.run("core_thresholds", 1, Blob{bytes_of(model.core_thresholds)});
+  insert.run("strays", model.strays.rows(), Blob{bytes_of(model.strays.values())});
   insert.run("subthemes", fitted.subtheme_rules.rows(), Blob{bytes_of(fitted.subtheme_rules.values())});
 }
 

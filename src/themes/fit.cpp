@@ -11,6 +11,7 @@
 #include "base/task.h"
 #include "base/vector_math.h"
 #include "conspect/error.h"
+#include "graph/neighbours.h"
 #include "metrics/silhouette.h"
 #include "text/unicode.h"
 
@@ -23,14 +24,40 @@ constexpr float kShrinkage = 0.3F;
 // A text is unplaced below this share of the fit of its theme's median member.
 constexpr float kLeastFit = 0.27F;
 // So is one below this share of the median cosine to a core, and by so many times the way up to the upper quartile.
-constexpr float kLeastCoreShare = 0.45F;
+constexpr float kLeastCoreShare = 0.36F;
 constexpr float kCoreSpreads = 3.5F;
 constexpr std::size_t kLargeTheme = 150;
+// A stray's mean cosine to its neighbours is below this share of the median text's, and below the second figure.
+constexpr float kLeastCompany = 0.57F;
+constexpr float kSureCompany = 0.36F;
+constexpr float kStrayCoreShare = 0.56F;
+constexpr std::size_t kFewestForStrays = 30;
+constexpr std::size_t kMostForStrays = 4000;
 
 std::vector<std::uint32_t> nonzero_rows(const Matrix& vectors) {
   std::vector<std::uint32_t> rows = indices(vectors.rows());
   std::erase_if(rows, [&](std::uint32_t row) { return dot(vectors.row(row), vectors.row(row)) == 0; });
   return rows;
+}
+
+/// The rows but those whose nearest neighbours are far less close than is usual. Among few texts, such strays would
+/// find each other and bend a theme their way.
+std::vector<std::uint32_t> without_strays(const Matrix& vectors, std::vector<std::uint32_t> rows, std::size_t fewest,
+                                          const Monitor& monitor) {
+  constexpr std::size_t kNeighbours = 3;
+  if (rows.size() < kFewestForStrays || rows.size() > kMostForStrays) return rows;
+  std::vector<float> company;
+  for (const std::vector<Neighbour>& nearest : nearest_neighbours(select_rows(vectors, rows), kNeighbours, monitor)) {
+    company.push_back(0);
+    for (const Neighbour& other : nearest) company.back() += other.similarity / kNeighbours;
+  }
+  // Templates and near copies would raise the bar for everything else.
+  const float least = std::min(kLeastCompany * quantile(company, 0.5), kSureCompany);
+  std::vector<std::uint32_t> kept;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    if (company[index] >= least) kept.push_back(rows[index]);
+  }
+  return kept.size() >= fewest ? kept : rows;
 }
 
 /// Fisher's linear discriminant. Unlike the nearest centroid, it discounts what varies inside every theme, and so
@@ -97,6 +124,19 @@ void fit_cores(const Matrix& vectors, const Partition& partition, ThemeModel& mo
   }
 }
 
+/// Gives the model those strays that it would place, though they are far from every core.
+void keep_out(const Matrix& strays, const Matrix& sample, const Partition& partition, ThemeModel& model) {
+  std::vector<float> fits;
+  for (std::size_t row = 0; row < sample.rows(); ++row)
+    fits.push_back(dot(sample.row(row), model.cores.row(partition.group_of[row])));
+  const float least = kStrayCoreShare * quantile(fits, 0.5);
+  model.strays = Matrix(0, sample.columns());
+  for (std::size_t row = 0; row < strays.rows(); ++row) {
+    const auto theme = place(model, strays.row(row)).theme;
+    if (theme && dot(strays.row(row), model.cores.row(*theme)) < least) model.strays.add_row(strays.row(row));
+  }
+}
+
 /// Unrelated texts find each other in the graph, for want of anything closer. Such a group is small, and unlike
 /// the others its members are hardly more like each other than like the rest; nothing is placed there.
 void close_leftovers(const Matrix& vectors, const Partition& partition, ThemeModel& model) {
@@ -123,7 +163,9 @@ void close_leftovers(const Matrix& vectors, const Partition& partition, ThemeMod
 ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, const Monitor& monitor,
                       const Controls& controls) {
   Matrix sample = vectors.read(0, std::min(vectors.rows(), kFitSample));
-  const std::vector<std::uint32_t> rows = nonzero_rows(sample);
+  std::vector<std::uint32_t> strays = nonzero_rows(sample);
+  const std::vector<std::uint32_t> rows = without_strays(sample, strays, options.groups, monitor);
+  std::erase_if(strays, [&](std::uint32_t row) { return std::ranges::binary_search(rows, row); });
   sample = select_rows(sample, rows);
   if (options.groups > sample.rows()) {
     throw InputError(fmt::format("--themes: there {} only {} to group; ask for fewer themes",
@@ -139,6 +181,7 @@ ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, co
   fit_discriminant(model.space.reduce(centred), partition, model);
   fit_thresholds(centred, partition, model);
   fit_cores(sample, partition, model);
+  keep_out(vectors.read(strays), sample, partition, model);
   if (options.groups == 0) close_leftovers(sample, partition, model);
   return model;
 }

@@ -16,6 +16,7 @@ void ThemeModel::add_niche(std::span<const float> centroid, float threshold, flo
 }
 
 Place place(const ThemeModel& model, std::span<const float> vector) {
+  constexpr float kSameText = 0.98F;
   if (model.themes() == 0 || dot(vector, vector) == 0) return {};
   std::vector<float> centred(vector.begin(), vector.end());
   model.space.centre(centred);
@@ -30,6 +31,9 @@ Place place(const ThemeModel& model, std::span<const float> vector) {
   Place found{best, dot(centred, model.centroids.row(best)), top - std::ranges::max(scores)};
   if (found.fit < model.thresholds[best] || dot(vector, model.cores.row(best)) < model.core_thresholds[best])
     found.theme.reset();
+  for (std::size_t stray = 0; stray < model.strays.rows() && found.theme; ++stray) {
+    if (dot(vector, model.strays.row(stray)) > kSameText) found.theme.reset();
+  }
   for (std::size_t niche = model.broad_themes(); niche < model.themes(); ++niche) {
     const float fit = dot(centred, model.centroids.row(niche));
     if (fit >= model.thresholds[niche] && (fit >= found.fit || !found.theme)) found = {niche, fit, INFINITY};

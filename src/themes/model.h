@@ -28,6 +28,8 @@ struct ThemeModel {
   /// out, all strays look alike, and may seem to fit.
   Matrix cores;
   std::vector<float> core_thresholds;
+  /// Vectors that had no near neighbour in the corpus, and only a loose tie to a theme. No broad theme takes them.
+  Matrix strays;
   /// By theme: how well it recurs in resamples, from 0 to 1. Empty if the groups were given.
   std::vector<float> stability;
 
