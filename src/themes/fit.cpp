@@ -30,7 +30,7 @@ constexpr std::size_t kLargeTheme = 150;
 // A stray's mean cosine to its neighbours is below this share of the median text's, and below the second figure.
 constexpr float kLeastCompany = 0.57F;
 constexpr float kSureCompany = 0.36F;
-constexpr float kStrayCoreShare = 0.56F;
+constexpr float kStrayCoreShare = 0.5F;
 constexpr std::size_t kFewestForStrays = 30;
 constexpr std::size_t kMostForStrays = 4000;
 
