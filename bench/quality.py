@@ -57,12 +57,13 @@ def stability(work: Path, options: list[str]) -> None:
         entries = corpora.labelled(name)
         whole = corpora.write(work / f"{name}.jsonl", entries.copy)
         plain = [theme or f"unplaced {row}" for row, theme in enumerate(find_themes(whole, *options))]
-        rows[name] = [adjusted_rand(plain, find_themes(whole, "--seed", seed, *options)) for seed in "12"]
-        for seed in (1, 2):
-            kept = sorted(random.Random(seed).sample(range(len(entries)), len(entries) * 9 // 10))
-            part = corpora.write(work / f"{name}-{seed}.jsonl", [entries[row] for row in kept].copy)
-            rows[name].append(adjusted_rand([plain[row] for row in kept], find_themes(part, *options)))
-    print_table("Seed 1 | Seed 2 | A tenth dropped | Another tenth", rows, [".2f"] * 4)
+        kept = sorted(random.Random(1).sample(range(len(entries)), len(entries) * 9 // 10))
+        part = corpora.write(work / f"{name}-part.jsonl", [entries[row] for row in kept].copy)
+        rows[name] = [
+            adjusted_rand(plain, find_themes(whole, "--seed", "1", *options)),
+            adjusted_rand([plain[row] for row in kept], find_themes(part, *options)),
+        ]
+    print_table("Another seed | A tenth of the rows dropped", rows, [".2f"] * 2)
 
 
 def themes(sets: dict[str, Any], work: Path, options: list[str]) -> None:

@@ -68,33 +68,33 @@ Fitted gather_fitted(const Texts& texts, const Grouping& grouping, const VectorF
 
 }  // namespace
 
-Analysis run(Corpus corpus, const Options& options, const std::filesystem::path& folder, const Monitor& watcher) {
+Analysis run(Corpus corpus, const Options& options, const std::filesystem::path& folder, const Monitor& monitor) {
   const ThreadLimit limit(options.threads);
   check_output_folder(folder);
-  const std::unique_ptr<Summarizer> summarizer = make_summarizer(options, watcher);
+  const std::unique_ptr<Summarizer> summarizer = make_summarizer(options, monitor);
   Analysis analysis{.corpus = std::make_shared<const Corpus>(std::move(corpus))};
-  Texts texts(*analysis.corpus, analysis.corpus->text_columns.front(), watcher);
-  const Monitor monitor = with_overall_progress(watcher, texts, options);
-  choose_ignored_words(texts, options, monitor);
-  Servers servers(texts, options, folder, monitor);
+  Texts texts(*analysis.corpus, analysis.corpus->text_columns.front(), monitor);
+  const Monitor paced = with_overall_progress(monitor, texts, options);
+  choose_ignored_words(texts, options, paced);
+  Servers servers(texts, options, folder, paced);
   if (servers.chat) expect_prose(*servers.chat, texts, options);
   std::optional<D2csRun> d2cs;
   if (options.method == GroupingMethod::d2cs)
-    d2cs.emplace(texts, options, servers.chat ? &*servers.chat : nullptr, monitor);
+    d2cs.emplace(texts, options, servers.chat ? &*servers.chat : nullptr, paced);
   std::optional<VectorFile> given;
-  if (!options.embedding.vectors.empty()) given.emplace(read_user_vectors(options.embedding.vectors, texts, monitor));
+  if (!options.embedding.vectors.empty()) given.emplace(read_user_vectors(options.embedding.vectors, texts, paced));
   // D2CS summarizes in each round, and again to polish.
   const std::size_t summaries = guess_themes(texts, options) * (d2cs ? options.d2cs.rounds + 2 : 1) + 1;
   const Encoders encoders =
-      with_cache(open_encoders(texts, options, monitor, servers.replies.cache(), count_inversions(options, summaries)));
+      with_cache(open_encoders(texts, options, paced, servers.replies.cache(), count_inversions(options, summaries)));
   const Encoders grouping_encoders = without_ignored_words(encoders, texts);
-  VectorFile encoded = encode_to_file(*grouping_encoders.quick, texts.all().first(texts.ordinary()), monitor);
+  VectorFile encoded = encode_to_file(*grouping_encoders.quick, texts.all().first(texts.ordinary()), paced);
   VectorFile& vectors = given ? *given : encoded;
 
   const Controls controls(texts, vectors);
-  Grouping grouping =
-      d2cs ? d2cs->group(*summarizer, grouping_encoders, encoded, given ? &*given : nullptr)
-           : group_texts(texts, vectors, given ? nullptr : &grouping_encoders, controls, options, monitor);
+  Grouping grouping = d2cs
+                          ? d2cs->group(*summarizer, grouping_encoders, encoded, given ? &*given : nullptr)
+                          : group_texts(texts, vectors, given ? nullptr : &grouping_encoders, controls, options, paced);
   grouping.model.encoder = given ? EncoderIdentity{"vectors", ""} : encoders.precise->identity();
   analysis.method = {.model = grouping.model.encoder.name,
                      .model_revision = grouping.model.encoder.revision,
@@ -103,8 +103,8 @@ Analysis run(Corpus corpus, const Options& options, const std::filesystem::path&
                      .ignored = texts.ignored().listed()};
   for (const Language& language : texts.languages().all()) analysis.method.languages.push_back(language.code());
 
-  const Background background(texts, encoded, monitor);
-  const Material material{texts, encoders, &encoded, &background, monitor};
+  const Background background(texts, encoded, paced);
+  const Material material{texts, encoders, &encoded, &background, paced};
   const Description described =
       describe_groups(material, grouping, *summarizer, options.summary, d2cs ? &*d2cs : nullptr, analysis);
   analysis.placements = place_records(texts, grouping, described.theme_of);
@@ -115,7 +115,7 @@ Analysis run(Corpus corpus, const Options& options, const std::filesystem::path&
   if (servers.chat) write_analysis(*servers.chat, material, options, analysis);
   if (d2cs) d2cs->conclude(material, grouping, described.theme_of, analysis);
   if (servers.chat) servers.chat->note_usage();
-  write_outputs(folder, analysis, fitted, servers.replies, monitor);
+  write_outputs(folder, analysis, fitted, servers.replies, paced);
   return analysis;
 }
 

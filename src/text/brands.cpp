@@ -24,7 +24,7 @@ constexpr std::size_t kTextBytes = 1500;
 constexpr std::size_t kSureHolders = 6;
 constexpr std::size_t kManyNames = 8;
 constexpr std::size_t kFewestHolders = 2;
-constexpr double kLeastHolderShare = 0.01;
+constexpr std::size_t kTextsPerHolder = 100;
 // Of a name's uses inside a sentence. Where this many of the distinct words have a capital, as in German, it tells
 // nothing.
 constexpr double kLeastCapitals = 0.7;
@@ -119,7 +119,7 @@ std::vector<Name> widespread_names(std::span<const Reading> readings) {
       if (name.holders.empty() || name.holders.back() != text) name.holders.push_back(text);
     });
   }
-  const auto fewest = std::max<std::size_t>(kFewestHolders, kLeastHolderShare * static_cast<double>(readings.size()));
+  const auto fewest = std::max(kFewestHolders, readings.size() / kTextsPerHolder);
   std::vector<Name> kept;
   for (auto& [key, name] : names) {
     if (name.holders.size() < fewest) continue;

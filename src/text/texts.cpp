@@ -56,6 +56,7 @@ void Texts::learn_corpus() {
   sort_unique(distinct);
   distinct.resize(std::min(distinct.size(), kSampleTexts));
   std::vector<std::string_view> sample;
+  sample.reserve(distinct.size());
   for (const auto& [hash, text] : distinct) sample.push_back(text);
 
   std::vector<std::string> starts(std::min(sample.size(), kSampleTexts / 5));

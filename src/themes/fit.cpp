@@ -22,15 +22,15 @@ namespace {
 // The share of a round covariance that is mixed into the measured one.
 constexpr float kShrinkage = 0.3F;
 // A text is unplaced below this share of the fit of its theme's median member.
-constexpr float kLeastFit = 0.27F;
+constexpr float kLeastFit = 0.15F;
 // So is one below this share of the median cosine to a core, and by so many times the way up to the upper quartile.
-constexpr float kLeastCoreShare = 0.36F;
+constexpr float kLeastCoreShare = 0.28F;
 constexpr float kCoreSpreads = 3.5F;
 constexpr std::size_t kLargeTheme = 150;
 // A stray's mean cosine to its neighbours is below this share of the median text's, and below the second figure.
 constexpr float kLeastCompany = 0.57F;
 constexpr float kSureCompany = 0.36F;
-constexpr float kStrayCoreShare = 0.5F;
+constexpr float kStrayCoreShare = 0.54F;
 constexpr std::size_t kFewestForStrays = 30;
 constexpr std::size_t kMostForStrays = 4000;
 
@@ -86,6 +86,7 @@ void fit_thresholds(const Matrix& centred, const Partition& partition, ThemeMode
   normalize_rows(model.centroids);
   for (const std::vector<std::uint32_t>& members : partition.members()) {
     std::vector<float> fits;
+    fits.reserve(members.size());
     for (const std::uint32_t row : members)
       fits.push_back(dot(centred.row(row), model.centroids.row(model.thresholds.size())));
     // A group of nearly all the texts has no direction from their mean.
@@ -113,6 +114,7 @@ void fit_cores(const Matrix& vectors, const Partition& partition, ThemeModel& mo
   for (const std::vector<std::uint32_t>& members : partition.members()) {
     const std::span<float> core = model.cores.row(model.core_thresholds.size());
     std::vector<float> own;
+    own.reserve(members.size());
     for (const std::uint32_t row : members) own.push_back(fits[row]);
     const float best = std::ranges::max(own);
     for (const std::uint32_t row : members) {
@@ -127,6 +129,7 @@ void fit_cores(const Matrix& vectors, const Partition& partition, ThemeModel& mo
 /// Gives the model those strays that it would place, though they are far from every core.
 void keep_out(const Matrix& strays, const Matrix& sample, const Partition& partition, ThemeModel& model) {
   std::vector<float> fits;
+  fits.reserve(sample.rows());
   for (std::size_t row = 0; row < sample.rows(); ++row)
     fits.push_back(dot(sample.row(row), model.cores.row(partition.group_of[row])));
   const float least = kStrayCoreShare * quantile(fits, 0.5);
@@ -154,7 +157,7 @@ void close_leftovers(const Matrix& vectors, const Partition& partition, ThemeMod
   }
   for (std::size_t group = 0; group < cohesion.size(); ++group) {
     const bool is_small = sizes[group] * std::size_t{12} < vectors.rows() && sizes[group] < 50;
-    if (is_small && cohesion[group] < 0.3F * quantile(cohesion, 0.5)) model.thresholds[group] = kUnreachableCosine;
+    if (is_small && cohesion[group] < 0.18F * quantile(cohesion, 0.5)) model.thresholds[group] = kUnreachableCosine;
   }
 }
 

@@ -173,6 +173,7 @@ void weigh_meaning(std::vector<Finalist>& finalists, std::span<const std::vector
   std::vector<float> mean(vectors.columns());
   const Matrix centres = find_centres(groups, vectors, mean);
   std::vector<std::string_view> spellings;
+  spellings.reserve(finalists.size());
   for (const Finalist& finalist : finalists) spellings.push_back(finalist.phrase->text);
   Matrix meanings = encode_units(*encoders.precise, spellings, monitor);
   // Phrases differ from whole texts in ways of their own.
@@ -199,7 +200,7 @@ void weigh_meaning(std::vector<Finalist>& finalists, std::span<const std::vector
 
 /// With a capital, unless the first word has a casing of its own, as "iPhone" has.
 std::string as_title(std::string_view phrase) {
-  const std::string line = printable(phrase);
+  std::string line = printable(phrase);
   const std::string_view first_word = std::string_view(line).substr(0, line.find(' '));
   if (line.empty() || count_characters(first_word, is_upper) > 0) return line;
   std::size_t at = 0;

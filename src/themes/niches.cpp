@@ -45,6 +45,7 @@ std::vector<float> median_fits(const ThemeModel& model, std::span<const Place> p
     if (found.theme) fits[*found.theme].push_back(found.fit);
   }
   std::vector<float> medians;
+  medians.reserve(fits.size());
   for (const std::vector<float>& own : fits) medians.push_back(own.empty() ? 0 : quantile(own, 0.5));
   return medians;
 }

@@ -76,7 +76,7 @@ RC_GTEST_PROP(Divider, GivesExactlyTheClustersWanted, (std::uint64_t seed)) {
 }
 
 /// Two cliques of four, and text 8 with three edges to the first and two to the second. It fails in the first.
-D2csResult feedback_on_a_stray(Options options, std::size_t passed_later) {
+D2csResult feedback_on_a_stray(const Options& options, std::size_t passed_later) {
   std::vector<Edge> edges{{8, 0}, {8, 1}, {8, 2}, {8, 4}, {8, 5}};
   for (std::uint32_t from = 0; from < 8; ++from) {
     for (std::uint32_t to = from / 4 * 4; to < from; ++to) edges.push_back({from, to});
