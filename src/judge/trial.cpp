@@ -22,7 +22,8 @@ bool share_a_run(std::span<const Word> sentence, std::span<const Word> text) {
   for (std::size_t at = 0; at + length <= sentence.size(); ++at) {
     const std::span<const Word> run = sentence.subspan(at, length);
     if (std::ranges::any_of(run, &Word::is_content) &&
-        !std::ranges::search(text, run, {}, &Word::term, &Word::term).empty())
+        std::search(text.begin(), text.end(), run.begin(), run.end(),
+                    [](const Word& a, const Word& b) { return a.term == b.term; }) != text.end())
       return true;
   }
   return false;

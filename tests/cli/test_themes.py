@@ -153,4 +153,3 @@ def test_strays_among_real_texts_stay_unplaced(conspect, data, tmp_path, name):
         texts = [json.loads(line)["text"] for line in itertools.islice(lines, 300)]
     notes = [row["note"] for row in Run(conspect, tmp_path, texts + UNRELATED[:10]).rows]
     assert notes[300:].count("unplaced") >= 9 and notes[:300].count("unplaced") <= 15
-
