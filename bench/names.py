@@ -24,7 +24,7 @@ from scores import themes_of
 from sentence_transformers import SentenceTransformer
 
 PROGRAM = ROOT / "build/conspect"
-SETS = ["banking77", "airline-tweets", "nhs-patient-feedback", "survey-r-dislikes", "polis-bowling-green", "sib200-en"]
+SETS = ["banking77", "airline-tweets", "survey-r-dislikes", "polis-bowling-green", "sib200-en"]
 FIRST_TEXTS = 3000
 
 
