@@ -70,6 +70,16 @@ std::size_t first_above_kernel(const float* values, float threshold, std::size_t
   return at;
 }
 
+std::size_t first_above_own_kernel(const float* values, const float* thresholds, std::size_t size) {
+  const hn::ScalableTag<float> tag;
+  const std::size_t lanes = hn::Lanes(tag);
+  std::size_t at = 0;
+  while (at + lanes <= size && hn::AllFalse(tag, hn::Gt(hn::LoadU(tag, values + at), hn::LoadU(tag, thresholds + at))))
+    at += lanes;
+  while (at < size && !(values[at] > thresholds[at])) ++at;
+  return at;
+}
+
 void scale_kernel(float* values, float factor, std::size_t size) {
   const hn::ScalableTag<float> tag;
   const std::size_t lanes = hn::Lanes(tag);
@@ -89,6 +99,7 @@ HWY_EXPORT(dot_kernel);
 HWY_EXPORT(dot_each_kernel);
 HWY_EXPORT(add_scaled_kernel);
 HWY_EXPORT(first_above_kernel);
+HWY_EXPORT(first_above_own_kernel);
 HWY_EXPORT(scale_kernel);
 
 float dot(std::span<const float> a, std::span<const float> b) {
@@ -115,6 +126,10 @@ void scale(std::span<float> values, float factor) {
 
 std::size_t first_above(std::span<const float> values, float threshold) {
   return HWY_DYNAMIC_DISPATCH(first_above_kernel)(values.data(), threshold, values.size());
+}
+
+std::size_t first_above(std::span<const float> values, std::span<const float> thresholds) {
+  return HWY_DYNAMIC_DISPATCH(first_above_own_kernel)(values.data(), thresholds.data(), values.size());
 }
 
 }  // namespace conspect

@@ -24,5 +24,7 @@ void scale(std::span<float> values, float factor);
 
 /// The index of the first value above `threshold`, or else the size.
 std::size_t first_above(std::span<const float> values, float threshold);
+/// The same, with a threshold for each value.
+std::size_t first_above(std::span<const float> values, std::span<const float> thresholds);
 
 }  // namespace conspect

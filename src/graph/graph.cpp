@@ -1,29 +1,40 @@
 #include "graph/graph.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/indices.h"
 
 namespace conspect {
 
 Graph::Graph(std::size_t nodes, std::span<const Edge> edges) {
-  std::vector<std::vector<Link>> by_node(nodes);
+  std::vector<std::size_t> starts(nodes + 1);
   for (const Edge& edge : edges) {
-    if (edge.from == edge.to) continue;
-    by_node[edge.from].push_back({edge.to, edge.weight});
-    by_node[edge.to].push_back({edge.from, edge.weight});
+    ++starts[edge.from + 1];
+    ++starts[edge.to + 1];
   }
-  for (std::vector<Link>& links : by_node) {
-    std::ranges::stable_sort(links, {}, &Link::node);
-    for (const Link& link : links) {
-      if (links_.size() > starts_.back() && links_.back().node == link.node) {
-        links_.back().weight += link.weight;
-      } else {
-        links_.push_back(link);
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Link> unsorted(starts.back());
+  std::vector<std::size_t> ends = starts;
+  for (const Edge& edge : edges) {
+    unsorted[ends[edge.from]++] = {edge.to, edge.weight};
+    unsorted[ends[edge.to]++] = {edge.from, edge.weight};
+  }
+  // Handing each link to its other end, node by node, puts every list in order.
+  std::vector<Link> sorted(unsorted.size());
+  ends = starts;
+  for (std::uint32_t node = 0; node < nodes; ++node) {
+    for (const Link& link : std::span(unsorted).subspan(starts[node], starts[node + 1] - starts[node])) {
+      std::size_t& end = ends[link.node];
+      if (end > starts[link.node] && sorted[end - 1].node == node) {
+        sorted[end - 1].weight += link.weight;
+      } else if (link.node != node) {
+        sorted[end++] = {node, link.weight};
       }
     }
-    starts_.push_back(links_.size());
   }
+  for (std::size_t node = 0; node < nodes; ++node)
+    add_node(std::span(sorted).subspan(starts[node], ends[node] - starts[node]));
 }
 
 std::vector<double> Graph::strengths() const {

@@ -32,6 +32,8 @@ class Graph {
   std::vector<double> strengths() const;
   /// Adds the next node. The graph is whole again once each link has been given from both its ends.
   void add_node(std::span<const Link> links);
+  /// Makes room for as many links as another has.
+  void reserve_like(const Graph& other) { links_.reserve(other.links_.size()); }
 
  private:
   std::vector<std::size_t> starts_{0};

@@ -1,7 +1,7 @@
 #include "graph/leiden.h"
 
-#include <deque>
 #include <numeric>
+#include <utility>
 
 #include "base/indices.h"
 #include "base/random.h"
@@ -15,25 +15,63 @@ constexpr std::uint32_t kNodesPerPoll = 4096;
 
 using Labels = std::vector<std::uint32_t>;
 
+// Which way a test on a link goes cannot be predicted. So the loops over links write first, and then count the entry
+// or not, which is twice as fast as a branch.
+
 /// Sums link weights by label, in time that depends only on the labels touched.
 class Tally {
  public:
-  explicit Tally(std::size_t labels) : weights_(labels) {}
+  explicit Tally(std::size_t labels) : weights_(labels), touched_(labels + 1) {}
 
-  void add(std::uint32_t label, float weight) {
-    if (weights_[label] == 0) touched_.push_back(label);
-    weights_[label] += weight;
+  void add(std::span<const Graph::Link> links, const Labels& label_of) {
+    std::size_t count = count_;
+    for (const Graph::Link& link : links) {
+      const std::uint32_t label = label_of[link.node];
+      touched_[count] = label;
+      count += static_cast<std::size_t>(weights_[label] <= 0) & static_cast<std::size_t>(link.weight > 0);
+      weights_[label] += link.weight;
+    }
+    count_ = count;
   }
   double operator[](std::uint32_t label) const { return weights_[label]; }
-  const Labels& touched() const { return touched_; }
+  std::span<const std::uint32_t> touched() const { return std::span(touched_).first(count_); }
   void clear() {
-    for (const std::uint32_t label : touched_) weights_[label] = 0;
-    touched_.clear();
+    for (const std::uint32_t label : touched()) weights_[label] = 0;
+    count_ = 0;
   }
 
  private:
   std::vector<double> weights_;
   Labels touched_;
+  std::size_t count_ = 0;
+};
+
+/// Nodes that wait their turn, each at most once.
+class Queue {
+ public:
+  explicit Queue(Labels all) : current_(std::move(all)), next_(current_.size() + 1), waits_(current_.size(), 1) {}
+
+  bool empty() const { return taken_ == current_.size() && added_ == 0; }
+  std::uint32_t pop() {
+    if (taken_ == current_.size()) {
+      current_.assign(next_.begin(), next_.begin() + static_cast<std::ptrdiff_t>(std::exchange(added_, 0)));
+      taken_ = 0;
+    }
+    waits_[current_[taken_]] = 0;
+    return current_[taken_++];
+  }
+  void push_if(std::uint32_t node, bool is_wanted) {
+    next_[added_] = node;
+    added_ += static_cast<std::uint32_t>(is_wanted) & ~waits_[node];
+    waits_[node] |= static_cast<std::uint32_t>(is_wanted);
+  }
+
+ private:
+  Labels current_;
+  Labels next_;
+  Labels waits_;
+  std::size_t taken_ = 0;
+  std::size_t added_ = 0;
 };
 
 /// A graph whose nodes may stand for groups of the original's. Their inner edges count only in `strengths`.
@@ -64,39 +102,50 @@ void move_nodes(const Level& level, Labels& community, Random& random) {
   for (std::uint32_t label = 0; label < nodes; ++label) {
     if (sizes[label] == 0) unused.push_back(label);
   }
-  const Labels order = shuffled(nodes, random);
-  std::deque<std::uint32_t> queue(order.begin(), order.end());
-  std::vector<char> queued(nodes, 1);
   Tally tally(nodes);
-  for (; !queue.empty(); queue.pop_front(), tally.clear()) {
-    const std::uint32_t node = queue.front();
+  for (Queue queue(shuffled(nodes, random)); !queue.empty(); tally.clear()) {
+    const std::uint32_t node = queue.pop();
     if (node % kNodesPerPoll == 0) check_cancelled(level.monitor);
     const std::uint32_t old = community[node];
     const double strength = level.strengths[node];
-    queued[node] = 0;
     totals[old] -= strength;
     if (--sizes[old] == 0) unused.push_back(old);
-    for (const Graph::Link& link : level.graph.links(node)) tally.add(community[link.node], link.weight);
+    tally.add(level.graph.links(node), community);
 
     const auto gain = [&](std::uint32_t label) { return tally[label] - level.penalty * strength * totals[label]; };
     const double rounding = 1e-9 * strength;
     std::uint32_t best = old;
+    double best_gain = gain(old);
     for (const std::uint32_t label : tally.touched()) {
-      if (gain(label) > gain(best) + rounding) best = label;
+      if (const double own = gain(label); own > best_gain + rounding) {
+        best = label;
+        best_gain = own;
+      }
     }
-    if (gain(best) < -rounding) best = unused.back();
+    if (best_gain < -rounding) best = unused.back();
 
     if (sizes[best]++ == 0) unused.pop_back();
     totals[best] += strength;
     community[node] = best;
     if (best == old) continue;
-    for (const Graph::Link& link : level.graph.links(node)) {
-      if (queued[link.node] == 0 && community[link.node] != best) {
-        queued[link.node] = 1;
-        queue.push_back(link.node);
-      }
-    }
+    for (const Graph::Link& link : level.graph.links(node)) queue.push_if(link.node, community[link.node] != best);
   }
+}
+
+/// The graph with only the links inside communities.
+Graph within(const Graph& graph, const Labels& community) {
+  Graph inner;
+  inner.reserve_like(graph);
+  std::vector<Graph::Link> kept(graph.nodes());
+  for (std::size_t node = 0; node < graph.nodes(); ++node) {
+    std::size_t count = 0;
+    for (const Graph::Link& link : graph.links(node)) {
+      kept[count] = link;
+      count += static_cast<std::size_t>(community[link.node] == community[node]);
+    }
+    inner.add_node(std::span(kept).first(count));
+  }
+  return inner;
 }
 
 /// Splits each community into connected parts, by joining lone nodes to parts that are well connected to the rest
@@ -104,13 +153,9 @@ void move_nodes(const Level& level, Labels& community, Random& random) {
 Partition refine(const Level& level, const Labels& community, Random& random) {
   const std::size_t nodes = level.graph.nodes();
   std::vector<double> community_totals(nodes);
-  std::vector<double> outward(nodes);  // from a part to the rest of its community
-  for (std::size_t node = 0; node < nodes; ++node) {
-    community_totals[community[node]] += level.strengths[node];
-    for (const Graph::Link& link : level.graph.links(node)) {
-      if (community[link.node] == community[node]) outward[node] += link.weight;
-    }
-  }
+  for (std::size_t node = 0; node < nodes; ++node) community_totals[community[node]] += level.strengths[node];
+  const Graph inner = within(level.graph, community);
+  std::vector<double> outward = inner.strengths();  // from a part to the rest of its community
   Labels part = indices(nodes);
   std::vector<double> totals = level.strengths;
   std::vector<char> joined(nodes, 0);
@@ -120,9 +165,7 @@ Partition refine(const Level& level, const Labels& community, Random& random) {
   Tally tally(nodes);
   for (const std::uint32_t node : shuffled(nodes, random)) {
     if (joined[node] != 0 || !well_connected(node)) continue;
-    for (const Graph::Link& link : level.graph.links(node)) {
-      if (community[link.node] == community[node]) tally.add(part[link.node], link.weight);
-    }
+    tally.add(inner.links(node), part);
     std::uint32_t best = node;
     double best_gain = 0;
     for (const std::uint32_t label : tally.touched()) {
@@ -145,16 +188,15 @@ Partition refine(const Level& level, const Labels& community, Random& random) {
 
 Graph aggregate(const Graph& graph, const Partition& parts) {
   Graph coarse;
+  coarse.reserve_like(graph);
   Tally tally(parts.groups);
   std::vector<Graph::Link> links;
   for (const Labels& members : parts.members()) {
-    for (const std::uint32_t node : members) {
-      for (const Graph::Link& link : graph.links(node)) {
-        if (parts.group_of[link.node] != parts.group_of[node]) tally.add(parts.group_of[link.node], link.weight);
-      }
-    }
+    for (const std::uint32_t node : members) tally.add(graph.links(node), parts.group_of);
     links.clear();
-    for (const std::uint32_t other : tally.touched()) links.push_back({other, static_cast<float>(tally[other])});
+    for (const std::uint32_t other : tally.touched()) {
+      if (other != coarse.nodes()) links.push_back({other, static_cast<float>(tally[other])});
+    }
     coarse.add_node(links);
     tally.clear();
   }

@@ -18,6 +18,7 @@ struct LeidenOptions {
 /// Groups a graph's nodes by the Leiden algorithm (Traag, Waltman and van Eck, 2019), maximising modularity.
 ///
 /// Every community is connected. Close to linear in the edges; the result depends only on the graph and the options.
+/// No weight may be negative.
 Partition leiden(const Graph& graph, const LeidenOptions& options, const Monitor& monitor = {});
 
 /// The share of weight inside communities, less `resolution` times the share expected by chance.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 #include "base/parallel.h"
 #include "base/vector_math.h"
@@ -20,7 +21,10 @@ constexpr std::size_t kFewTerms = 2;
 constexpr float kSynonyms = 0.92F;
 // A student's cosine must be this much higher to stand unchecked.
 constexpr float kStudentDoubt = 0.08F;
-constexpr std::size_t kCheckedMatches = 24;
+// Matches are checked in rounds that each double their number, for as long as one comes this near to agreeing.
+constexpr std::size_t kFirstChecked = 3;
+constexpr std::size_t kMostChecked = 24;
+constexpr float kNearMiss = 0.03F;
 constexpr std::size_t kBlockMembers = 256;
 
 }  // namespace
@@ -94,26 +98,34 @@ void Agreement::search_rest(Task& task) {
   searched_members_ = members_.size();
 }
 
-/// Takes one quote's matches, the closest first.
-std::vector<Agreement::Match> Agreement::check(std::vector<Match> matches) const {
-  const std::size_t checked = std::min(matches.size(), kCheckedMatches);
+bool Agreement::check(std::span<Match> matches) const {
+  const Encoders& encoders = material_.encoders;
   std::vector<std::string_view> texts;
-  for (const Match& match : std::span(matches).first(checked)) {
-    texts.push_back(match.span.in(material_.texts[members_[match.member].text]));
-  }
-  const Matrix vectors = encode_units(*material_.encoders.precise, texts, material_.monitor);
-  std::size_t late_failures = 0;
-  for (std::size_t rank = 0; rank < checked; ++rank) {
+  for (const Match& match : matches) texts.push_back(match.span.in(material_.texts[members_[match.member].text]));
+  const Matrix vectors = encode_units(*encoders.precise, texts, material_.monitor);
+  bool is_promising = false;
+  for (std::size_t rank = 0; rank < matches.size(); ++rank) {
     Match& match = matches[rank];
     const std::uint32_t text = members_[match.member].text;
     Statement other{.passage = {text, match.span}, .language = &material_.texts.languages().of(material_.texts[text])};
     read_words(other, material_.texts);
-    match.agrees = says_the_same(quotes_[match.quote].stance, other.stance,
-                                 dot(precise_.row(match.quote), vectors.row(rank)), material_.encoders);
-    late_failures += !match.agrees && 2 * rank >= checked ? 1 : 0;
+    const Stance& quote = quotes_[match.quote].stance;
+    const float cosine = dot(precise_.row(match.quote), vectors.row(rank));
+    match.agrees = says_the_same(quote, other.stance, cosine, encoders);
+    is_promising = is_promising ||
+                   says_the_same(quote, other.stance, cosine + kNearMiss * (1 - encoders.unrelated_cosine), encoders);
   }
-  if (late_failures * 12 > checked) matches.resize(checked);
-  return matches;
+  return is_promising;
+}
+
+void Agreement::keep_sure(std::vector<Match>& matches) const {
+  std::size_t checked = 0;
+  for (bool goes_on = true; goes_on && checked < std::min(matches.size(), kMostChecked);) {
+    const std::size_t begin = std::exchange(checked, std::min(std::max(2 * checked, kFirstChecked), matches.size()));
+    goes_on = check(std::span(matches).subspan(begin, checked - begin));
+  }
+  const auto late = std::span(matches).first(checked).subspan(checked / 2);
+  if (checked < kMostChecked || std::ranges::count(late, false, &Match::agrees) > 2) matches.resize(checked);
 }
 
 std::vector<std::vector<std::uint32_t>> Agreement::conclude() const {
@@ -122,7 +134,7 @@ std::vector<std::vector<std::uint32_t>> Agreement::conclude() const {
   std::vector<std::vector<std::uint32_t>> agreeing;
   for (std::vector<Match>& matches : by_quote) {
     std::ranges::stable_sort(matches, std::greater(), &Match::cosine);
-    if (material_.encoders.has_student()) matches = check(std::move(matches));
+    if (material_.encoders.has_student()) keep_sure(matches);
     std::vector<std::uint32_t> members{quotes_[agreeing.size()].member};
     std::unordered_set<std::uint32_t> counted;
     for (const Match& match : matches) {

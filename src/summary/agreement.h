@@ -13,8 +13,8 @@ bool says_the_same(const Stance& quote, const Stance& other, float cosine, const
 
 /// Finds, for each quote of a group, the members that say much the same.
 ///
-/// With a student, its vectors only propose: the precise encoder checks the closest sentences, and the rest count
-/// only if they are very close and the last ones checked still held.
+/// With a student, its vectors only propose: the precise encoder checks the closest sentences until they stop
+/// agreeing, and the rest count only if they are very close and the last ones checked still held.
 class Agreement {
  public:
   /// Searches the pool.
@@ -40,7 +40,10 @@ class Agreement {
   };
 
   std::vector<Match> search(std::span<const Statement> sentences, const Matrix& vectors) const;
-  std::vector<Match> check(std::vector<Match> matches) const;
+  /// Gives the precise encoder's verdicts, and says whether any agrees or nearly does.
+  bool check(std::span<Match> matches) const;
+  /// Of one quote's matches, which come with the closest first.
+  void keep_sure(std::vector<Match>& matches) const;
 
   const Material& material_;
   std::span<const Member> members_;

@@ -127,9 +127,20 @@ void add_in_pieces(std::string_view sentence, std::string_view text, std::vector
   if (!sentence.empty()) sentences.push_back(span_of(sentence, text));
 }
 
+/// Printable ASCII that is no list, and has no stop but at its end.
+bool is_plainly_one_sentence(std::string_view text) {
+  const auto is_plain = [](char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '.' && byte != '!' && byte != '?';
+  };
+  const auto rest = std::ranges::find_if_not(text, is_plain);
+  const bool ends_there = rest == text.end() || (rest + 1 == text.end() && *rest >= ' ' && *rest <= '~');
+  return ends_there && text.size() <= kLongestSentence && !trim(text).empty() && list_marker(text) == 0;
+}
+
 }  // namespace
 
 std::vector<Span> split_sentences(std::string_view text, const Language& language) {
+  if (is_plainly_one_sentence(text)) return {span_of(trim(text), text)};
   const std::string joined = unwrapped(text);
   const std::string_view all = joined;
   std::vector<Span> sentences;

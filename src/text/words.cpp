@@ -1,7 +1,5 @@
 #include "text/words.h"
 
-#include <unordered_map>
-
 #include "base/hash.h"
 #include "text/breaks.h"
 
@@ -27,24 +25,71 @@ Word analyse(std::string_view surface, const Language& language) {
 
 /// Folding and stemming cost ten times a look-up, and most words recur.
 Word analyse_once(std::string_view surface, const Language& language) {
-  constexpr std::size_t kMostEntries = 200'000;
-  thread_local std::unordered_map<std::uint64_t, Word> known;
-  if (known.size() > kMostEntries) known.clear();
+  struct Known {
+    std::uint64_t key = 0;
+    Term term = 0;
+    WordFlags flags = 0;
+  };
+  constexpr std::size_t kSlots = std::size_t{1} << 17U;
+  thread_local std::vector<Known> slots(kSlots);
   const std::uint64_t key = hash_bytes(surface, language.fingerprint());
-  const auto found = known.find(key);
-  return found != known.end() ? found->second : known.emplace(key, analyse(surface, language)).first->second;
+  Known& known = slots[key % kSlots];
+  if (known.key != key) {
+    const Word word = analyse(surface, language);
+    known = {key, word.term, word.flags};
+  }
+  return {.term = known.term, .flags = known.flags};
+}
+
+bool is_ascii_letter(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+}
+
+bool is_ascii_word_character(char byte) {
+  return is_ascii_letter(byte) || (byte >= '0' && byte <= '9');
+}
+
+/// Finds the words ten times as fast as ICU, if they are plain runs of ASCII letters and digits, with apostrophes
+/// between letters. Gives up on anything else that ICU might join.
+bool find_plain_words(std::string_view text, std::vector<Word>& words) {
+  for (std::uint32_t at = 0; at < text.size(); ++at) {
+    const std::uint32_t begin = at;
+    while (at < text.size() && is_ascii_word_character(text[at])) {
+      ++at;
+      if (at + 1 >= text.size() || is_ascii_word_character(text[at]) || !is_ascii_word_character(text[at + 1]))
+        continue;
+      if (text[at] == '\'' && is_ascii_letter(text[at - 1]) && is_ascii_letter(text[at + 1])) {
+        ++at;
+      } else if (text[at] != ' ' && text[at] != '-' && text[at] != '/') {
+        return false;
+      }
+    }
+    if (at > begin) words.push_back({{begin, at}});
+    if (at < text.size() && (static_cast<unsigned char>(text[at]) >= 0x80 || text[at] == '_' || text[at] == '@'))
+      return false;
+  }
+  return true;
 }
 
 }  // namespace
 
 std::vector<Word> split_words(std::string_view text, const Language& language) {
+  constexpr std::size_t kUsualWordBytes = 5;
   std::vector<Word> words;
-  for_each_segment(Break::kWord, text, [&](Span span) {
-    const std::string_view surface = span.in(text);
-    if (!is_word_character(first_character(surface)) && count_characters(surface, is_word_character) == 0) return;
-    words.push_back(analyse_once(surface, language));
-    words.back().span = span;
-  });
+  words.reserve(text.size() / kUsualWordBytes + 1);
+  if (!find_plain_words(text, words)) {
+    words.clear();
+    for_each_segment(Break::kWord, text, [&](Span span) {
+      const std::string_view surface = span.in(text);
+      if (is_word_character(first_character(surface)) || count_characters(surface, is_word_character) > 0)
+        words.push_back({span});
+    });
+  }
+  for (Word& word : words) {
+    const Word known = analyse_once(word.span.in(text), language);
+    word.term = known.term;
+    word.flags = known.flags;
+  }
   return words;
 }
 

@@ -169,7 +169,7 @@ ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, co
   std::vector<std::uint32_t> strays = nonzero_rows(sample);
   const std::vector<std::uint32_t> rows = without_strays(sample, strays, options.groups, monitor);
   std::erase_if(strays, [&](std::uint32_t row) { return std::ranges::binary_search(rows, row); });
-  sample = select_rows(sample, rows);
+  if (rows.size() < sample.rows()) sample = select_rows(sample, rows);
   if (options.groups > sample.rows()) {
     throw InputError(fmt::format("--themes: there {} only {} to group; ask for fewer themes",
                                  sample.rows() == 1 ? "is" : "are", counted(sample.rows(), "different text")));

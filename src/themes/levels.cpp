@@ -1,6 +1,8 @@
 #include "themes/levels.h"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cmath>
 #include <utility>
 
@@ -97,12 +99,24 @@ struct Candidate {
 /// Leiden's partitions from coarse to fine, of which the last has at least `groups`.
 std::vector<Candidate> sweep(const Terrain& terrain, std::size_t groups, std::uint64_t seed, Task& task) {
   std::vector<Candidate> levels(kResolutions);
-  parallel_for(kResolutions, [&](std::size_t index) {
+  // From the finest down, as those below one with too few groups are not needed.
+  std::array<std::atomic<bool>, kResolutions> is_too_coarse{};
+  const auto is_needed = [&](std::size_t index) {
+    return std::ranges::none_of(std::span(is_too_coarse).subspan(index), std::identity());
+  };
+  parallel_for(kResolutions, [&](std::size_t step) {
+    const std::size_t index = kResolutions - 1 - step;
     const double rise = static_cast<double>(index) / (kResolutions - 1);
     const double resolution = kLowestResolution * std::pow(kHighestResolution / kLowestResolution, rise);
-    levels[index] = {resolution, terrain.divide(resolution, hash_pair(seed, index))};
+    if (is_needed(index)) {
+      levels[index] = {resolution, terrain.divide(resolution, hash_pair(seed, index))};
+      is_too_coarse[index] = levels[index].partition.groups < groups;
+    }
     task.advance();
   });
+  for (std::size_t index = 0; index + 1 < kResolutions; ++index) {
+    if (!is_needed(index)) levels[index] = {};
+  }
   while (levels.back().partition.groups < groups) {
     check_cancelled(task.monitor());
     const double resolution = kResolutionStep * levels.back().resolution;

@@ -29,6 +29,19 @@ TEST(Sentences, AbbreviationsAndInitialsEndNone) {
               ElementsAre("Das gilt z.B. am 3. Mai.", "Danach nicht."));
 }
 
+RC_GTEST_PROP(Words, AreIcusAlsoInPlainText, ()) {
+  const auto text = *rc::gen::container<std::string>(
+      rc::gen::weightedOneOf<char>({{6, rc::gen::elementOf(std::string("aZ1 "))},
+                                    {1, rc::gen::elementOf(std::string("'-/.,:;_@\"\n"))},
+                                    {1, rc::gen::inRange<char>(1, 127)}}));
+  // A text that is not all ASCII always goes through ICU.
+  for (std::size_t begin = 0; begin < text.size(); ++begin) {
+    const std::string piece = text.substr(begin, 8);
+    const auto span = &Word::span;
+    RC_ASSERT(std::ranges::equal(split_words(piece, english()), split_words(piece + " …", english()), {}, span, span));
+  }
+}
+
 TEST(Sentences, MayBeginInLowerCase) {
   EXPECT_THAT(sentences("lovely room. awful breakfast! never again"),
               ElementsAre("lovely room.", "awful breakfast!", "never again"));
