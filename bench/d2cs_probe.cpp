@@ -36,7 +36,7 @@ Encoders quick_encoders(const Texts& texts) {
 
 class Probe {
  public:
-  explicit Probe(const char* path) : corpus_(read_corpus({.paths = {path}, .text = "text"})) {}
+  explicit Probe(const char* path) : corpus_(read_corpus({.paths = {path}, .text = {"text"}})) {}
 
   Json cluster(const Json& settings) {
     Options options{.seed = settings.value("seed", 0U)};
@@ -107,7 +107,7 @@ class Probe {
   }
 
   Corpus corpus_;
-  Texts texts_{corpus_, corpus_.text_columns[0], {}};
+  Texts texts_{corpus_};
   Encoders encoders_ = quick_encoders(texts_);
   VectorFile vectors_ = encode_to_file(*encoders_.quick, texts_.all().first(texts_.ordinary()), {});
   Background background_{texts_, vectors_, {}};

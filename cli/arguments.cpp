@@ -163,13 +163,36 @@ void add_subject_options(CLI::App& run, Arguments& arguments) {
   run.add_flag("--keep-brands", options.keep_brands, "Let the names of products, firms and places shape themes");
 }
 
+void add_coding_options(CLI::App& run, Options& options) {
+  add_choice(run, "--unit", options.unit,
+             {{"auto", Unit::automatic}, {"text", Unit::text}, {"sentence", Unit::sentence}},
+             "Find themes among whole texts, or sentences (default: auto)");
+  const auto read_codebook = [&options](const std::string& file) { options.codebook = read_codes(file, "--codebook"); };
+  run.add_option_function<std::string>("--codebook", read_codebook,
+                                       "Your own themes: names, and any descriptions and examples")
+      ->type_name("FILE");
+  const auto read_watch = [&options](const std::string& file) { options.watch = read_codes(file, "--watch"); };
+  run.add_option_function<std::string>("--watch", read_watch,
+                                       "What is rare but serious (default: abuse, danger, fraud, privacy)")
+      ->type_name("FILE");
+}
+
+void add_output_options(CLI::App& run, Options& options) {
+  const std::string group = "Output";
+  run.add_flag("--xlsx", options.output.xlsx, "Also write a workbook to hand over")->group(group);
+  run.add_flag("--overwrite", options.overwrite, "Start afresh in a folder that holds edits or added texts")
+      ->group(group);
+}
+
 void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& run =
       add_command(app, arguments, Command::kRun, "run", "Find the themes, summarize them and write a report");
   add_path(run, "-o,--output", arguments.output, "The folder for the results (default: <input name>-conspect)")
       ->type_name("DIR");
   add_number<std::size_t>(run, "--themes", arguments.options.themes, 1, 2000, "Exactly this many (default: found)");
+  add_coding_options(run, arguments.options);
   add_subject_options(run, arguments);
+  add_output_options(run, arguments.options);
   add_summary_options(run, arguments);
   add_method_options(run, arguments.options);
 

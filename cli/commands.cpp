@@ -14,7 +14,7 @@
 #include "fidelity.h"
 #include "inspect.h"
 #include "overview.h"
-#include "report/report.h"
+#include "report/files.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {
@@ -46,20 +46,21 @@ fs::path default_folder(const fs::path& input) {
 void analyse(const Arguments& arguments, Console& console) {
   const auto start = std::chrono::steady_clock::now();
   const fs::path folder = arguments.output.empty() ? default_folder(arguments.input.paths[0]) : arguments.output;
-  for (const char* name : {"documents.csv", "result.json", "summary.md", "report.html"})
-    protect_input(arguments.input, folder / name);
-  const Analysis analysis =
+  for (const ReportFile& report : report_files()) protect_input(arguments.input, folder / report.name);
+  const Study study =
       run(read_corpus(arguments.input, console.monitor()), arguments.options, folder, console.monitor());
   console.clear();
   if (arguments.format == Format::kJson) {
-    fmt::print("{}", to_json(analysis));
+    fmt::print("{}", to_json(study));
   } else if (arguments.format == Format::kJsonLines) {
-    for (const Theme* theme : all_levels(analysis)) fmt::print("{}\n", to_json(*theme, *analysis.corpus));
+    fmt::print("{}", to_json_lines(study));
   } else {
     const std::size_t width = terminal_width(STDOUT_FILENO);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    fmt::print("{}\n{}, in {:.1f} s. Report: {}\n", render_overview(analysis, width > 0 ? width : kWidthOfNoTerminal),
-               describe_levels(analysis), elapsed.count(), printable((folder / "report.html").string()));
+    fmt::print(
+        "{}\n{}, in {:.1f} s. Report: {}\n", render_overview(study, width > 0 ? width : kWidthOfNoTerminal),
+        study.questions.size() == 1 ? describe_levels(study.questions[0]) : counted(study.questions.size(), "question"),
+        elapsed.count(), printable((folder / "report.html").string()));
   }
 }
 
@@ -68,7 +69,7 @@ void print_summaries(const Arguments& arguments, Console& console) {
   const std::vector<GroupSummary> summaries = summarize(corpus, arguments.options, console.monitor());
   console.clear();
   if (arguments.format == Format::kText) return fmt::print("{}", render_summaries(summaries, corpus));
-  const bool is_array = arguments.format == Format::kJson && corpus.group_column;
+  const bool is_array = arguments.format == Format::kJson && (corpus.group_column || summaries.size() > 1);
   for (const GroupSummary& summary : summaries) {
     const std::string_view before = !is_array ? "" : &summary == summaries.data() ? "[" : ",";
     fmt::print("{}{}\n", before, to_json(summary, corpus));

@@ -6,7 +6,7 @@
 
 #include "analysis/sampling_json.h"
 #include "conspect/error.h"
-#include "conspect/run.h"
+#include "conspect/evaluate_run.h"
 #include "print_json.h"
 #include "store/project.h"
 #include "text/unicode.h"
@@ -120,7 +120,7 @@ FidelityEvaluation evaluate(const Arguments& arguments, const Monitor& monitor) 
       throw InputError(fmt::format("{} has no effect on a finished run such as {}; name its input instead",
                                    arguments.evaluate.trial_option, path.string()));
     }
-    return evaluate_fidelity(load_analysis(path), arguments.options, monitor);
+    return evaluate_fidelity(load_only_question(path), arguments.options, monitor);
   }
   InputOptions input = arguments.input;
   input.paths = {path};

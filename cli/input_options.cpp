@@ -32,14 +32,23 @@ void add_input_options(CLI::App& command, InputOptions& options) {
   const auto add = [&](const std::string& name, auto& value, const std::string& type, const std::string& help) {
     return command.add_option(name, value, help)->type_name(type)->group("Input");
   };
-  add("--text", options.text, "COL", "The column of texts, by name or number (default: the likeliest)");
+  add("--text", options.text, "COL", "The column of texts (default: the likeliest); repeat it for more questions")
+      ->allow_extra_args(false);
+  command.add_flag("--join", options.join, "Read the --text columns as one text, such as a title and a body")
+      ->group("Input");
+  add("--question", options.question, "COL", "A column that says which question each text answers");
+  add("--where", options.where, "TEST", "Keep only such rows: app=Maps, 'stars<=2', day=2024-01..2024-06")
+      ->allow_extra_args(false);
+  add("--weight", options.weight, "COL", "A column of survey weights");
+  add("--respondent", options.respondent, "COL", "A column that says who wrote it, to count each person once");
   add("--id", options.id, "COL", "A column of unique ids (default: \"id\", else the record number)");
   add("--date", options.date, "COL", "The column that says when each text was written");
   command.add_option_function<std::string>("--date-order", set_order, "How to read 01/02/03: dmy, mdy or ymd")
       ->type_name("ORDER")
       ->group("Input");
-  add("--compare", options.compare, "COL", "A column to show beside the texts; may be repeated")
+  add("--compare", options.compare, "COL", "A column to compare the themes by; may be repeated")
       ->allow_extra_args(false);
+  add("--score", options.score, "COL", "The same, for a column that is to be read as a score")->allow_extra_args(false);
   command.add_option_function<std::string>("--decimal-mark", set_mark, "How to read 1,234 there: point or comma")
       ->type_name("MARK")
       ->group("Input");

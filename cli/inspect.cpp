@@ -48,6 +48,9 @@ std::string_view role_of(const Inspection& inspection, std::size_t column) {
   if (std::ranges::count(corpus.text_columns, column) > 0) return "text";
   if (column == corpus.id_column) return "id";
   if (column == corpus.date_column) return "date";
+  if (column == corpus.question_column) return "question";
+  if (column == corpus.weight_column) return "weight";
+  if (column == corpus.respondent_column) return "person";
   if (std::ranges::count(corpus.compare_columns, column) > 0) return "compare";
   return std::ranges::count(inspection.runners_up, column) > 0 ? "runner-up" : "";
 }

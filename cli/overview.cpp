@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "report/reconstructed.h"
 #include "report/report.h"
+#include "report/shares.h"
 #include "report/writing.h"
 #include "text/unicode.h"
 
@@ -19,24 +21,26 @@ constexpr std::size_t kBarCells = 12;
 constexpr std::size_t kWidestName = 34;
 constexpr std::size_t kNarrowestQuote = 16;
 constexpr std::size_t kMostLosses = 3;
-// The share, the bar, and the spaces around them.
-constexpr std::size_t kMargin = 5 + 2 + kBarCells + 2;
+constexpr std::size_t kAlertsShown = 3;
+// The share, the bar, and the spaces around them and the count.
+constexpr std::size_t kMargin = 5 + 2 + 2 + kBarCells + 2;
 
 std::string padded(const std::string& text, std::size_t width) {
   return text + std::string(width - std::min(width, display_width(text)), ' ');
 }
 
-std::string bar(std::size_t size, std::size_t largest) {
+std::string bar(double size, double largest) {
   constexpr std::array kEighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-  const std::size_t eighths = std::max<std::size_t>(1, (8 * kBarCells * size + largest / 2) / largest);
+  const std::size_t eighths = size == 0 ? 0 : std::max(1L, std::lround(8 * kBarCells * size / largest));
   std::string cells;
   for (std::size_t cell = 0; cell < eighths / 8; ++cell) cells += "█";
   return padded(cells + kEighths[eighths % 8], kBarCells);
 }
 
-/// At most `width` wide, with a star if it is written, and a word if the theme is weak.
+/// At most `width` wide, with a star if it is written, and a word if the theme is new or weak.
 std::string marked_name(const Theme& theme, std::size_t width) {
-  const std::string marks = std::string(has_written_name(theme) ? "*" : "") + (theme.is_weak ? " (weak)" : "");
+  const std::string marks = std::string(has_written_name(theme) ? "*" : "") + (theme.is_new ? " (new)" : "") +
+                            (theme.is_weak ? " (weak)" : "");
   return shorten(printable(theme.name), width - std::min(width - 1, marks.size())) + marks;
 }
 
@@ -105,41 +109,80 @@ std::string lead_of(const Theme& theme, const Analysis& analysis, std::size_t wi
   return fmt::format("\"{}\"", shorten(printable(theme.summary[0].text), width - 2));
 }
 
-}  // namespace
+std::string list_themes(const Analysis& analysis, std::size_t width) {
+  const Shares shares(analysis);
+  const std::vector<const Theme*> shown = shares.ranked();
+  std::size_t count_width = shares.count(shares.none()).size();
+  for (const Theme* theme : shown) count_width = std::max(count_width, shares.count(shares.of(*theme).mention).size());
+  const std::size_t margin = kMargin + count_width;
+  const std::size_t room = std::max(width, margin + kNarrowestQuote) - margin;
+  std::size_t name_width = 0;
+  for (const Theme* theme : shown)
+    name_width = std::max(
+        name_width, std::min({display_width(marked_name(*theme, SIZE_MAX)), std::max(kWidestName, room / 3), room}));
 
-std::string render_overview(const Analysis& analysis, std::size_t width) {
+  std::string page;
+  const auto add_row = [&](const Count& count, const std::string& cells, const std::string& label) {
+    page +=
+        fmt::format("{:>5}  {:>{}}  {}  {}\n", shares.percent(count), shares.count(count), count_width, cells, label);
+  };
+  for (const Theme* theme : shown) {
+    std::string label = marked_name(*theme, name_width);
+    const std::string lead = lead_of(*theme, analysis, room - std::min(room, name_width + 2));
+    if (!lead.empty()) label = fmt::format("{}  {}", padded(label, name_width), lead);
+    const Count& count = shares.of(*theme).mention;
+    add_row(count, bar(count.weighted, shares.of(*shown[0]).mention.weighted), label);
+  }
+  if (shares.none().raw > 0) add_row(shares.none(), bar(0, 1), "unplaced");
+  page += fmt::format("\n{}\n", shares.explain());
+  return page.find("(weak)") == std::string::npos ? page : fmt::format("{}{}\n", page, kWeakNotice);
+}
+
+std::string list_alerts(const Analysis& analysis, std::size_t width) {
+  if (analysis.alerts.empty()) return "";
+  std::string page = fmt::format("\nRare but serious: {} to read in the report. The list is not complete.\n",
+                                 counted(analysis.alerts.size(), "text"));
+  for (const Alert& alert : std::span(analysis.alerts).first(std::min(analysis.alerts.size(), kAlertsShown))) {
+    const std::string start = shorten(
+        printable(fmt::format("{}, record {}:", alert.concern, analysis.corpus->ids[alert.source.field.record])),
+        width / 2);
+    page += fmt::format("  {} \"{}\"\n", start,
+                        shorten(printable(analysis.corpus->text(alert.source)),
+                                std::max(width, 4 * kNarrowestQuote) - 5 - display_width(start)));
+  }
+  return page;
+}
+
+std::string render_question(const Analysis& analysis, std::size_t width) {
   const Corpus& corpus = *analysis.corpus;
   const Counts counts = count_records(analysis);
-  std::string page = fmt::format("Read {} from {}, column \"{}\"{}\n\n", counted(counts.total, "record"),
-                                 printable(corpus.name), shorten(printable(corpus.heading(corpus.text_columns[0])), 80),
-                                 counts.set_aside == 0 ? "" : fmt::format(" ({})", describe_set_aside(counts)));
+  std::string page =
+      fmt::format("Read {} from {}, {} \"{}\"{}\n\n", counted(counts.total, "record"), printable(corpus.name),
+                  corpus.question_column ? "question" : "column", shorten(printable(analysis.question.name), 80),
+                  counts.set_aside == 0 ? "" : fmt::format(" ({})", describe_set_aside(counts)));
+  if (counts.base() == 0) return page;
   if (!analysis.has_clear_themes)
     page += fmt::format("{}\n\n{}\n", kNoThemesNotice, list_sentences(analysis.summary, corpus));
-  const std::vector<Theme>& shown = analysis.areas.empty() ? analysis.themes : analysis.areas;
-  const std::size_t room = std::max(width, kMargin + kNarrowestQuote) - kMargin;
-  std::size_t name_width = 0;
-  for (const Theme& theme : shown)
-    name_width = std::max(
-        name_width, std::min({display_width(marked_name(theme, SIZE_MAX)), std::max(kWidestName, room / 3), room}));
-
-  for (const Theme& theme : shown) {
-    std::string label = marked_name(theme, name_width);
-    const std::string lead = lead_of(theme, analysis, room - std::min(room, name_width + 2));
-    if (!lead.empty()) label = fmt::format("{}  {}", padded(label, name_width), lead);
-    page +=
-        fmt::format("{:>5}  {}  {}\n", percentage(theme.size, counts.base()), bar(theme.size, shown[0].size), label);
-  }
-  if (counts.unplaced > 0)
-    page += fmt::format("{:>5}  {:{}}  unplaced\n", percentage(counts.unplaced, counts.base()), "", kBarCells);
-  if (page.find("(weak)") != std::string::npos) page += fmt::format("\n{}\n", kWeakNotice);
+  page += list_themes(analysis, width) + list_alerts(analysis, width);
   if (analysis.sampling) page += fmt::format("\n{}\n", kReconstructedNotice);
   return page + notes_on_prose(analysis);
+}
+
+}  // namespace
+
+std::string render_overview(const Study& study, std::size_t width) {
+  std::string page;
+  for (const Analysis& analysis : study.questions)
+    page += (page.empty() ? "" : "\n") + render_question(analysis, width);
+  return page;
 }
 
 std::string render_summaries(std::span<const GroupSummary> summaries, const Corpus& corpus) {
   std::string page;
   for (const GroupSummary& group : summaries) {
-    const std::string title = !corpus.group_column ? corpus.name : group.group.empty() ? "(blank)" : group.group;
+    std::string title = !corpus.group_column ? corpus.name : group.group.empty() ? "(blank)" : group.group;
+    if (!group.question.empty())
+      title = corpus.group_column ? fmt::format("{}, {}", group.question, title) : group.question;
     page += fmt::format("{}{}: {}{}\n", page.empty() ? "" : "\n", printable(title), counted(group.records, "text"),
                         group.set_aside == 0 ? "" : fmt::format(", and {} set aside", with_commas(group.set_aside)));
     page += list_sentences(group.summary, corpus);

@@ -8,7 +8,7 @@
 namespace conspect::cli {
 
 /// What was read, and the largest themes with a bar and a quote each, in lines of at most `width` columns.
-std::string render_overview(const Analysis& analysis, std::size_t width);
+std::string render_overview(const Study& study, std::size_t width);
 
 /// Each group's quotes, with their records.
 std::string render_summaries(std::span<const GroupSummary> summaries, const Corpus& corpus);

@@ -112,7 +112,9 @@ CLI::Option* add_fidelity_options(CLI::App& command, Arguments& arguments) {
       ->type_name("N,...");
   add_number<std::size_t>(command, "--invert", evaluate.fidelity.inversions, 1, 500,
                           "Also invert this many held-out texts");
-  command.add_option("--text", arguments.input.text, "The table's column of free text")->type_name("COL");
+  command.add_option("--text", arguments.input.text, "The table's column of free text")
+      ->type_name("COL")
+      ->allow_extra_args(false);
   command.add_option("--sheet", arguments.input.sheet, "Its sheet")->type_name("NAME");
   command.add_option("--encoding", arguments.input.encoding, "Its encoding")->type_name("NAME");
   add_model_options(command, arguments.options);

@@ -10,6 +10,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(PkgConfig REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_library(XLSXWRITER xlsxwriter REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
@@ -37,6 +38,7 @@ target_link_libraries(conspect_dependencies INTERFACE
   PkgConfig::XXHASH
   PkgConfig::ZIP
   SQLite::SQLite3
+  ${XLSXWRITER}
   ZLIB::ZLIB
 )
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -7,81 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "conspect/corpus.h"
-#include "conspect/d2cs.h"
-#include "conspect/vec2summ.h"
+#include "conspect/options.h"
+#include "conspect/summary.h"
 
 namespace conspect {
-
-/// A range of bytes in a text as it was read, before any cleaning.
-struct Source {
-  Field field;
-  std::uint32_t start = 0;
-  std::uint32_t end = 0;
-
-  bool operator==(const Source&) const = default;
-};
-
-enum class SentenceKind {
-  /// Equal to the bytes of its one source.
-  quote,
-  written,
-  /// Nobody's words. Its sources are the nearest texts, each whole; `similar` may be empty.
-  reconstructed,
-};
-
-/// One sentence of a summary.
-struct Sentence {
-  std::string text;
-  SentenceKind kind = SentenceKind::quote;
-  std::vector<Source> sources;
-  /// A record for each distinct text that says much the same: its own, and then the closest first.
-  std::vector<std::uint32_t> similar;
-
-  bool operator==(const Sentence&) const = default;
-};
-
-using Summary = std::vector<Sentence>;
-
-/// The head of a ranked list.
-struct Ranking {
-  struct Entry {
-    std::string name;
-    double score = 0;
-
-    bool operator==(const Entry&) const = default;
-  };
-
-  /// The highest score first.
-  std::vector<Entry> best;
-  /// How many were ranked.
-  std::size_t total = 0;
-
-  bool operator==(const Ranking&) const = default;
-};
-
-/// What TeDeS ranks on its way to a summary. Documents are distinct texts, each named by a record's id.
-struct Rankings {
-  Ranking topics;
-  Ranking terms;
-  Ranking documents;
-
-  bool operator==(const Rankings&) const = default;
-};
-
-/// What came of asking a language model to write a summary.
-struct Writing {
-  /// Why there is no prose, such as "the reply was cut off"; the summary is then the summarizer's own. Else empty.
-  std::string lost;
-  /// The summarizer's sentences, if prose took their place.
-  Summary selection;
-  /// The name made of the texts' own phrases, if a written one took its place.
-  std::string phrase_name;
-  /// For each sentence that the screen dropped, the reason.
-  std::vector<std::string> dropped;
-
-  bool operator==(const Writing&) const = default;
-};
 
 enum class Level { area, theme, subtheme };
 
@@ -93,7 +22,7 @@ struct Theme {
   std::string parent;
   std::string name;
   std::vector<std::string> keywords;
-  /// In records.
+  /// The records whose main theme it is. `tally` counts those that mention it.
   std::size_t size = 0;
   Summary summary;
   std::optional<Rankings> rankings;
@@ -103,12 +32,32 @@ struct Theme {
   std::optional<float> stability;
   /// Whether another sample of texts might well not show it.
   bool is_weak = false;
+  /// A quote for each side that it has.
+  std::optional<Sentence> positive;
+  std::optional<Sentence> negative;
+  /// Whether the user named it, in a codebook or an edit. Only such a theme may have no text.
+  bool is_given = false;
+  /// A codebook's, or empty.
+  std::string description;
+  /// Whether the latest batch brought it.
+  bool is_new = false;
 
   bool operator==(const Theme&) const = default;
 };
 
 /// What became of a record. All but the first two are reasons to set it aside.
-enum class Status : std::uint8_t { placed, unplaced, blank, no_words, not_applicable, dont_know };
+enum class Status : std::uint8_t {
+  placed,
+  unplaced,
+  blank,
+  no_words,
+  not_applicable,
+  dont_know,
+  /// By a condition on its cells.
+  left_out,
+  /// By an edit.
+  dismissed,
+};
 
 struct Placement {
   Status status = Status::unplaced;
@@ -120,6 +69,50 @@ struct Placement {
   std::optional<std::uint32_t> subtheme;
 
   bool operator==(const Placement&) const = default;
+};
+
+enum class Tone : std::uint8_t { unclear, positive, negative };
+
+/// A sentence, a clause or a list's item, with what it is about.
+struct Mention {
+  Source source;
+  /// Indices into `Analysis::themes` and `Analysis::subthemes`, where it has such.
+  std::optional<std::uint32_t> theme;
+  std::optional<std::uint32_t> subtheme;
+  Tone tone = Tone::unclear;
+
+  bool operator==(const Mention&) const = default;
+};
+
+/// A passage that may report something rare but serious.
+struct Alert {
+  Source source;
+  /// The name of an entry of the watch list.
+  std::string concern;
+  /// From 0 to 1.
+  float closeness = 0;
+
+  bool operator==(const Alert&) const = default;
+};
+
+/// A record's place on the map. Both coordinates run from 0 to 1.
+struct Point {
+  std::uint32_t record = 0;
+  float x = 0;
+  float y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+/// What the latest batch brought.
+struct News {
+  std::string batch;
+  /// The records from this one on are the batch's.
+  std::uint32_t first_record = 0;
+  /// What it says that earlier batches did not. Empty if there is nothing of the kind.
+  Summary summary;
+
+  bool operator==(const News&) const = default;
 };
 
 /// How a result was reached.
@@ -136,13 +129,19 @@ struct Method {
   std::string llm;
   /// The words and phrases that shaped no theme.
   std::vector<std::string> ignored;
+  /// What the themes were found among; never `automatic`.
+  Unit unit = Unit::text;
+  /// The names in the watch list. Empty if nothing was looked for.
+  std::vector<std::string> watched;
 
   bool operator==(const Method&) const = default;
 };
 
-/// The result of a run. Every output is rendered from it.
+/// The themes of one question. Its records are numbered as in its own corpus.
 struct Analysis {
+  /// The question's records, with the question's text columns: one, or several that are joined.
   std::shared_ptr<const Corpus> corpus;
+  Question question;
   Method method;
   Summary summary;
   /// Of the level `theme`, the largest first.
@@ -155,11 +154,40 @@ struct Analysis {
   bool has_clear_themes = true;
   /// One for each record.
   std::vector<Placement> placements;
+  /// In the order of their records, and then as they stand in the text. A record that is set aside has none.
+  std::vector<Mention> mentions;
+  /// The closest first. They are never all that there is to find.
+  std::vector<Alert> alerts;
+  /// A fair sample of the distinct texts.
+  std::vector<Point> map;
+  /// If texts were added.
+  std::optional<News> news;
   /// Of `summary`.
   std::optional<Writing> writing;
   std::optional<Sampling> sampling;
   /// If that method found the themes.
   std::optional<D2csResult> d2cs;
+};
+
+/// Records that were read together.
+struct Batch {
+  std::string name;
+  std::size_t records = 0;
+
+  bool operator==(const Batch&) const = default;
+};
+
+/// The result of a run, with all that was added and edited since. Every output is rendered from it.
+struct Study {
+  /// All the records, with all the text columns.
+  std::shared_ptr<const Corpus> corpus;
+  /// One or more.
+  std::vector<Analysis> questions;
+  OutputOptions output;
+  /// In the order of the records.
+  std::vector<Batch> batches;
+  /// What was done since the run, such as "rename t3", the oldest first.
+  std::vector<std::string> history;
 };
 
 /// The records of an analysis, by what became of them.
@@ -171,11 +199,16 @@ struct Counts {
   /// The reasons that occur, each with its records.
   std::vector<std::pair<Status, std::size_t>> reasons;
 
-  /// What shares are of: the records that were not set aside.
+  /// The records that were not set aside.
   std::size_t base() const { return placed + unplaced; }
 };
 
 Counts count_records(const Analysis& analysis);
+/// A record counts once for each question that it was put.
+Counts count_records(const Study& study);
+
+/// "t7" for the seventh of the level `theme`; among several questions, such as "q2-t7".
+std::string theme_id(const Analysis& analysis, Level level, std::size_t number);
 
 /// The themes, the areas and then the subthemes.
 std::vector<const Theme*> all_levels(const Analysis& analysis);
@@ -185,19 +218,7 @@ std::vector<const Theme*> children_of(const Theme& parent, const Analysis& analy
 /// The words that the outputs use.
 std::string_view name_of(Status status);
 std::string_view name_of(Level level);
-std::string_view name_of(SentenceKind kind);
-
-/// A summary of the records that share a value.
-struct GroupSummary {
-  /// Empty if the records were not grouped.
-  std::string group;
-  /// The records that were summarized, and those that were set aside.
-  std::size_t records = 0;
-  std::size_t set_aside = 0;
-  Summary summary;
-  std::optional<Rankings> rankings;
-  std::optional<Writing> writing;
-  std::optional<Sampling> sampling;
-};
+std::string_view name_of(Tone tone);
+std::string_view name_of(Unit unit);
 
 }  // namespace conspect

@@ -32,14 +32,26 @@ enum class DecimalMark {
 struct InputOptions {
   /// Files and folders; "-" is standard input.
   std::vector<std::filesystem::path> paths;
-  /// The free-text column.
-  std::string text;
+  /// The free-text columns. Each is a question of its own, unless they are joined.
+  std::vector<std::string> text;
+  bool join = false;
+  /// A column that says which question each text answers.
+  std::string question;
+  /// Conditions such as "stars<=2", "app=Maps" or "day>=2024-06". A record that fails one is left out.
+  std::vector<std::string> where;
+  /// Lets a condition name a value that no record has, which is otherwise taken for a slip.
+  bool allows_absent_values = false;
+  /// A column of survey weights.
+  std::string weight;
+  /// A column that says who wrote each record, so that a person counts once.
+  std::string respondent;
   /// Unique ids. By default a column named "id" if its values are unique, else the record number.
   std::string id;
   /// When each text was written.
   std::string date;
-  /// Columns to show beside each text.
+  /// Columns to compare the themes by; and more of them, which are scores whatever they look like.
   std::vector<std::string> compare;
+  std::vector<std::string> score;
   /// The column that records are grouped by. It is never chosen as the text.
   std::string group;
   /// Columns that should not shape the themes, such as the product that a review is of.
@@ -62,6 +74,15 @@ struct Field {
   bool operator==(const Field&) const = default;
 };
 
+/// A range of bytes in a text as it was read, before any cleaning.
+struct Source {
+  Field field;
+  std::uint32_t start = 0;
+  std::uint32_t end = 0;
+
+  bool operator==(const Source&) const = default;
+};
+
 /// Records as they were read, in the input's order: text fields, and the other cells beside them.
 struct Corpus {
   /// What to call the input: a file's name without its folders.
@@ -72,9 +93,16 @@ struct Corpus {
   std::vector<std::string> questions;
   /// Never empty.
   std::vector<std::size_t> text_columns;
+  /// Whether a record's cells in them make one text.
+  bool joins_texts = false;
+  std::optional<std::size_t> question_column;
+  std::optional<std::size_t> weight_column;
+  std::optional<std::size_t> respondent_column;
   std::optional<std::size_t> id_column;
   std::optional<std::size_t> date_column;
   std::vector<std::size_t> compare_columns;
+  /// Those of them that the user called scores.
+  std::vector<std::size_t> score_columns;
   std::optional<std::size_t> group_column;
   std::vector<std::size_t> control_columns;
   /// Per record: its cell in the id column, else its number from 1.
@@ -85,6 +113,15 @@ struct Corpus {
   std::vector<std::optional<std::int64_t>> dates;
   /// Per compare column: empty unless it holds numbers; then per record, its number, or nothing for a blank cell.
   std::vector<std::vector<std::optional<double>>> compare_numbers;
+  /// The conditions of `InputOptions::where`; and if there are any, per record: whether it fails one.
+  std::vector<std::string> conditions;
+  std::vector<bool> left_out;
+  /// Per record, when there is a weight column. A respondent's records have one weight.
+  std::vector<double> weights;
+  /// Per record, when there is a respondent column: a number below `size()` that a person's records share.
+  std::vector<std::uint32_t> respondents;
+  /// Who may read all the input files. Nobody else may read the outputs.
+  std::filesystem::perms readers = std::filesystem::perms::all;
 
   /// What to call a column for people: its question, or else its name.
   const std::string& heading(std::size_t column) const {
@@ -92,6 +129,30 @@ struct Corpus {
   }
   std::size_t size() const { return table.rows(); }
   std::string_view text(Field field) const { return table.cell(field.record, field.column); }
+  std::string_view text(const Source& source) const {
+    return text(source.field).substr(source.start, source.end - source.start);
+  }
+  bool is_left_out(std::size_t record) const { return !left_out.empty() && left_out[record]; }
+  double weight(std::size_t record) const { return weights.empty() ? 1 : weights[record]; }
+  std::size_t respondent(std::size_t record) const { return respondents.empty() ? record : respondents[record]; }
+};
+
+/// The texts that get themes and a base of their own: a text column, or the records with one value in the question
+/// column.
+struct Question {
+  /// Such as "q2"; empty if it is the only one.
+  std::string id;
+  /// What to call it for people.
+  std::string name;
+  /// Its value in the question column, and its text columns.
+  std::string value;
+  std::vector<std::size_t> columns;
+  /// If there is a question column: its records in the whole corpus, in order.
+  std::vector<std::uint32_t> records;
+
+  /// The whole corpus's number for one of its own records.
+  std::uint32_t in_whole(std::uint32_t record) const { return records.empty() ? record : records[record]; }
+  bool operator==(const Question&) const = default;
 };
 
 /// Reads the input and settles its columns, telling `monitor` what it chose. Throws `InputError`.

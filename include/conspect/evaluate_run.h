@@ -4,10 +4,13 @@
 #include <optional>
 #include <vector>
 
-#include "conspect/d2cs.h"
+#include "conspect/analysis.h"
 #include "conspect/evaluate.h"
 
 namespace conspect {
+
+/// A run's analysis. Throws `InputError` if it has several questions.
+Analysis load_only_question(const std::filesystem::path& folder);
 
 /// D2CS's measures of the run in a folder; nothing if `result` is no such folder, or D2CS did not run. If `labels`
 /// name a column, each round has its purity. Throws `InputError`.

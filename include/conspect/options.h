@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -65,6 +66,38 @@ enum class GroupingMethod {
   d2cs,
 };
 
+/// What themes are found among.
+enum class Unit {
+  /// Sentences where the texts are long and each ranges over the same subjects, as reviews do; else texts.
+  automatic,
+  text,
+  /// Sentences, clauses and the items of lists.
+  sentence,
+};
+
+/// An entry of a codebook or a watch list.
+struct Code {
+  std::string name;
+  std::string description;
+  std::vector<std::string> examples;
+  /// The name of the one question that it is for, or empty.
+  std::string question;
+
+  bool operator==(const Code&) const = default;
+};
+
+/// Which files are written, and what they hold.
+struct OutputOptions {
+  bool xlsx = false;
+  /// The report holds no text but the quotes.
+  bool omit_texts = false;
+  /// Masks email addresses, phone numbers, card numbers and `masked_names` in every output but the database.
+  bool redact = false;
+  std::vector<std::string> masked_names;
+
+  bool operator==(const OutputOptions&) const = default;
+};
+
 /// The settings of a job. The defaults suit any corpus.
 struct Options {
   EmbeddingOptions embedding;
@@ -78,9 +111,21 @@ struct Options {
   std::vector<std::string> ignore;
   /// Lets names such as a hotel's or a product's shape themes, even where they go with no subject.
   bool keep_brands = false;
+  Unit unit = Unit::automatic;
+  /// Themes to place the texts in. More are found among the rest.
+  std::vector<Code> codebook;
+  /// What is rare but serious. By default: abuse, danger, fraud and breaches of privacy.
+  std::optional<std::vector<Code>> watch;
+  OutputOptions output;
+  /// Lets a run replace a project that holds edits or added batches.
+  bool overwrite = false;
   /// 0 takes all the cores that the process may use. No result depends on it.
   std::size_t threads = 0;
   std::uint64_t seed = 0;
 };
+
+/// A table with the column "name", and perhaps "description", "question" and any number that begin with "example"; or a
+/// text file with a name on each line. Errors name `option`.
+std::vector<Code> read_codes(const std::filesystem::path& file, std::string_view option);
 
 }  // namespace conspect

@@ -2,18 +2,37 @@
 
 #include <array>
 #include <map>
+#include <span>
 
 namespace conspect {
 
-Counts count_records(const Analysis& analysis) {
+namespace {
+
+Counts count_all(std::span<const Analysis> questions) {
   std::map<Status, std::size_t> by_status;
-  for (const Placement& placement : analysis.placements) ++by_status[placement.status];
-  Counts counts{.total = analysis.placements.size(),
-                .placed = by_status[Status::placed],
-                .unplaced = by_status[Status::unplaced]};
+  std::size_t total = 0;
+  for (const Analysis& analysis : questions) {
+    total += analysis.placements.size();
+    for (const Placement& placement : analysis.placements) ++by_status[placement.status];
+  }
+  Counts counts{.total = total, .placed = by_status[Status::placed], .unplaced = by_status[Status::unplaced]};
   counts.set_aside = counts.total - counts.base();
   counts.reasons.assign(by_status.upper_bound(Status::unplaced), by_status.end());
   return counts;
+}
+
+}  // namespace
+
+Counts count_records(const Analysis& analysis) {
+  return count_all({&analysis, 1});
+}
+
+Counts count_records(const Study& study) {
+  return count_all(study.questions);
+}
+
+std::string theme_id(const Analysis& analysis, Level level, std::size_t number) {
+  return (analysis.question.id.empty() ? "" : analysis.question.id + '-') + name_of(level)[0] + std::to_string(number);
 }
 
 std::vector<const Theme*> all_levels(const Analysis& analysis) {
@@ -33,13 +52,30 @@ std::vector<const Theme*> children_of(const Theme& parent, const Analysis& analy
 }
 
 std::string_view name_of(Status status) {
-  constexpr std::array kNames{"placed", "unplaced", "blank", "no words", "not applicable", "don't know"};
+  constexpr std::array kNames{"placed",
+                              "unplaced",
+                              "blank",
+                              "no words",
+                              "not applicable",
+                              "don't know",
+                              "left out by --where",
+                              "removed by an edit"};
   return kNames.at(static_cast<std::size_t>(status));
 }
 
 std::string_view name_of(Level level) {
   constexpr std::array kNames{"area", "theme", "subtheme"};
   return kNames.at(static_cast<std::size_t>(level));
+}
+
+std::string_view name_of(Tone tone) {
+  constexpr std::array kNames{"unclear", "positive", "negative"};
+  return kNames.at(static_cast<std::size_t>(tone));
+}
+
+std::string_view name_of(Unit unit) {
+  constexpr std::array kNames{"auto", "text", "sentence"};
+  return kNames.at(static_cast<std::size_t>(unit));
 }
 
 std::string_view name_of(SentenceKind kind) {

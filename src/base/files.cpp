@@ -32,8 +32,8 @@ File::File(int descriptor, fs::path path) : path_(std::move(path)), descriptor_(
   if (descriptor_ < 0) fail("create");
 }
 
-File::File(fs::path path, int flags)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+File::File(fs::path path, int flags, fs::perms readers)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0666 & static_cast<mode_t>(readers))) {
   if (descriptor_ < 0) fail((flags & O_CREAT) != 0 ? "create" : "open");
 }
 
@@ -45,6 +45,12 @@ File File::scratch() {
 }
 
 File::File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(path_, other.path_);
+  std::swap(descriptor_, other.descriptor_);
+  return *this;
+}
 
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
@@ -101,10 +107,14 @@ MappedFile::~MappedFile() {
   if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
 }
 
-PendingFile::PendingFile(fs::path destination)
+bool is_pending_name(std::string_view name) {
+  return name.starts_with(".conspect-") && name.ends_with(".tmp");
+}
+
+PendingFile::PendingFile(fs::path destination, fs::perms readers)
     : destination_(std::move(destination)),
       temporary_(hidden_sibling(destination_)),
-      file_(temporary_, O_RDWR | O_CREAT | O_EXCL) {}
+      file_(temporary_, O_RDWR | O_CREAT | O_EXCL, readers) {}
 
 PendingFile::~PendingFile() {
   if (!committed_) unlink(temporary_.c_str());
@@ -124,10 +134,11 @@ void PendingFile::flush() {
 void PendingFile::finish() {
   flush();
   file_.sync();
+  is_finished_ = true;
 }
 
 void PendingFile::commit() {
-  finish();
+  if (!is_finished_ || !buffer_.empty()) finish();
   if (rename(temporary_.c_str(), destination_.c_str()) != 0) {
     throw Error(fmt::format("cannot write {}: {}", destination_.string(), std::strerror(errno)));
   }

@@ -17,11 +17,12 @@ std::string_view bytes_of(const Numbers& numbers) {
 /// An open file. Every failure throws an `Error` that names the path and the system's reason.
 class File {
  public:
-  /// `flags` are those of open(2).
-  File(std::filesystem::path path, int flags);
+  /// `flags` are those of open(2). A new file allows no more than `readers`.
+  File(std::filesystem::path path, int flags, std::filesystem::perms readers = std::filesystem::perms::all);
   /// A nameless file in the system's temporary folder, gone when closed.
   static File scratch();
   File(File&& other) noexcept;
+  File& operator=(File&& other) noexcept;
   ~File();
 
   int descriptor() const { return descriptor_; }
@@ -55,11 +56,14 @@ class MappedFile {
   std::string_view bytes_;
 };
 
+/// Whether a file's name is of the kind that a `PendingFile` has until its commit.
+bool is_pending_name(std::string_view name);
+
 /// A file that appears whole or not at all: it is written under a hidden name beside its destination, and
 /// `commit` renames it. Without a commit it is removed.
 class PendingFile {
  public:
-  explicit PendingFile(std::filesystem::path destination);
+  explicit PendingFile(std::filesystem::path destination, std::filesystem::perms readers = std::filesystem::perms::all);
   ~PendingFile();
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
@@ -72,6 +76,8 @@ class PendingFile {
   /// Puts all that was appended on the disk, so that `commit` cannot fail for want of room.
   void finish();
   void commit();
+  /// Leaves the file under its hidden name, even without a commit.
+  void release() { committed_ = true; }
 
  private:
   void flush();
@@ -81,6 +87,7 @@ class PendingFile {
   File file_;
   std::string buffer_;
   std::uint64_t written_ = 0;
+  bool is_finished_ = false;
   bool committed_ = false;
 };
 

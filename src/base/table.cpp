@@ -11,18 +11,20 @@ std::size_t Table::add_column(std::string name) {
 
 void Table::add_row(std::span<const std::string_view> cells) {
   assert(cells.size() <= columns_.size());
+  if (cells_.use_count() > 1) cells_ = std::make_shared<Cells>(*cells_);
   while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
   for (const std::string_view cell : cells) {
-    arena_ += cell;
-    cell_starts_.push_back(arena_.size());
+    cells_->arena += cell;
+    cells_->cell_starts.push_back(cells_->arena.size());
   }
-  row_starts_.push_back(cell_starts_.size() - 1);
+  cells_->row_starts.push_back(cells_->cell_starts.size() - 1);
 }
 
 std::string_view Table::cell(std::size_t row, std::size_t column) const {
-  const std::size_t index = row_starts_[row] + column;
-  if (index >= row_starts_[row + 1]) return {};
-  return std::string_view(arena_).substr(cell_starts_[index], cell_starts_[index + 1] - cell_starts_[index]);
+  const std::size_t index = cells_->row_starts[row] + column;
+  if (index >= cells_->row_starts[row + 1]) return {};
+  return std::string_view(cells_->arena)
+      .substr(cells_->cell_starts[index], cells_->cell_starts[index + 1] - cells_->cell_starts[index]);
 }
 
 }  // namespace conspect

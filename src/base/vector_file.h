@@ -23,6 +23,7 @@ class VectorFile {
   Matrix read(std::size_t begin, std::size_t end) const;
   Matrix read(std::span<const std::uint32_t> rows) const;
   /// The rows as they are stored.
+  void write_rounded(std::size_t begin, std::string_view bytes) { file_.write_at(offset_of(begin), bytes); }
   std::vector<std::int16_t> read_rounded(std::size_t begin, std::size_t end) const;
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "conspect/analysis.h"
 #include "judge/trial.h"
 #include "llm/chat.h"
 #include "summary/summaries.h"

@@ -6,6 +6,7 @@
 
 #include "base/matrix.h"
 #include "base/task.h"
+#include "embed/term_table.h"
 
 namespace conspect {
 
@@ -28,6 +29,8 @@ class Encoder {
   virtual std::size_t dimensions() const = 0;
   /// Whether it knows more of words than the corpus at hand shows.
   virtual bool knows_meanings() const { return true; }
+  /// Null unless it learnt from the corpus.
+  virtual const TermTable* learnt() const { return nullptr; }
   /// A row per text, not always of unit length; zeros where the encoder can say nothing. The same list gives
   /// the same bytes on any number of workers. Advances `task` by the texts' sizes in bytes.
   virtual Matrix encode(std::span<const std::string_view> texts, Task& task) const = 0;

@@ -51,18 +51,24 @@ LexicalEncoder::LexicalEncoder(std::span<const std::string_view> texts, const La
   std::ranges::sort(commonest, std::greater());
   commonest.resize(std::min(commonest.size(), kMostTerms));
   for (const auto& [count, term] : commonest) {
-    columns_.emplace(term, idf_.size());
-    idf_.push_back(std::log(1 + static_cast<float>(sample) / static_cast<float>(count)));
+    columns_.emplace(term, table_.idf.size());
+    table_.terms.push_back(term);
+    table_.idf.push_back(std::log(1 + static_cast<float>(sample) / static_cast<float>(count)));
   }
 
   std::vector<SparseRow> rows(sample);
   parallel_for(sample, [&](std::size_t text) { rows[text] = weigh(terms[text]); });
-  const Matrix directions = truncated_svd(rows, idf_.size(), kDimensions, monitor).directions;
-  term_vectors_ = directions.rows() > 0 ? transposed(directions) : Matrix(idf_.size(), 1);
+  const Matrix directions = truncated_svd(rows, table_.idf.size(), kDimensions, monitor).directions;
+  table_.vectors = directions.rows() > 0 ? transposed(directions) : Matrix(table_.idf.size(), 1);
+}
+
+LexicalEncoder::LexicalEncoder(TermTable table, const Languages& languages)
+    : languages_(languages), table_(std::move(table)) {
+  for (const Term term : table_.terms) columns_.emplace(term, columns_.size());
 }
 
 EncoderIdentity LexicalEncoder::identity() const {
-  return {std::string(kLexicalModel), fmt::format("{:016x}", hash_bytes(bytes_of(term_vectors_.values())))};
+  return {std::string(kLexicalModel), fmt::format("{:016x}", hash_bytes(bytes_of(table_.vectors.values())))};
 }
 
 std::vector<Term> LexicalEncoder::terms_of(std::string_view text) const {
@@ -83,7 +89,7 @@ SparseRow LexicalEncoder::weigh(const std::vector<Term>& terms) const {
   for (const Term term : terms) {
     if (const auto column = columns_.find(term); column != columns_.end()) columns.push_back(column->second);
   }
-  return unit_tf_idf(std::move(columns), idf_);
+  return unit_tf_idf(std::move(columns), table_.idf);
 }
 
 Matrix LexicalEncoder::encode(std::span<const std::string_view> texts, Task& task) const {
@@ -91,7 +97,7 @@ Matrix LexicalEncoder::encode(std::span<const std::string_view> texts, Task& tas
   parallel_blocks(texts.size(), 64, [&](std::size_t begin, std::size_t end) {
     for (std::size_t text = begin; text < end; ++text) {
       for (const SparseEntry& entry : weigh(terms_of(texts[text]))) {
-        add_scaled(vectors.row(text), term_vectors_.row(entry.column), entry.value);
+        add_scaled(vectors.row(text), table_.vectors.row(entry.column), entry.value);
       }
       // What is left of a text outside the kept directions is rounding noise, not a direction.
       if (normalize(vectors.row(text)) < 1e-3F) std::ranges::fill(vectors.row(text), 0.0F);

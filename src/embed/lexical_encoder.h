@@ -17,9 +17,11 @@ class LexicalEncoder final : public Encoder {
  public:
   /// Learns from the first of `texts`, which should be distinct and in random order. `languages` must outlive it.
   LexicalEncoder(std::span<const std::string_view> texts, const Languages& languages, const Monitor& monitor);
+  LexicalEncoder(TermTable table, const Languages& languages);
 
   EncoderIdentity identity() const override;
-  std::size_t dimensions() const override { return term_vectors_.columns(); }
+  std::size_t dimensions() const override { return table_.vectors.columns(); }
+  const TermTable* learnt() const override { return &table_; }
   bool knows_meanings() const override { return false; }
   Matrix encode(std::span<const std::string_view> texts, Task& task) const override;
 
@@ -30,8 +32,7 @@ class LexicalEncoder final : public Encoder {
 
   const Languages& languages_;
   std::unordered_map<Term, std::uint32_t> columns_;
-  std::vector<float> idf_;
-  Matrix term_vectors_;
+  TermTable table_;
 };
 
 }  // namespace conspect

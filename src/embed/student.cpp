@@ -132,14 +132,30 @@ Student::Student(std::shared_ptr<const TransformerEncoder> teacher, std::span<co
   normalize_rows(alone);
 
   const std::vector<float> lone_mean = mean_row(alone);
-  token_vectors_ = Matrix(idf_.size(), dimensions());
+  table_.vectors = Matrix(table_.idf.size(), dimensions());
   for (std::size_t column = 0; column < alone.rows(); ++column) {
-    add_scaled(token_vectors_.row(column), alone.row(column));
-    add_scaled(token_vectors_.row(column), lone_mean, -1);
+    add_scaled(table_.vectors.row(column), alone.row(column));
+    add_scaled(table_.vectors.row(column), lone_mean, -1);
   }
   std::vector<SparseRow> features(passages.size());
   parallel_for(passages.size(), [&](std::size_t index) { features[index] = weigh(passages[index]); });
   fit(features, std::move(targets), monitor);
+}
+
+Student::Student(std::shared_ptr<const TransformerEncoder> teacher, TermTable table)
+    : teacher_(std::move(teacher)), table_(std::move(table)) {
+  for (std::uint32_t column = 0; column < table_.terms.size(); ++column) {
+    const std::uint64_t id = table_.terms[column];
+    columns_.resize(std::max<std::size_t>(columns_.size(), id + 1), kNoColumn);
+    columns_[id] = column;
+  }
+}
+
+bool Student::knows_words_of(std::string_view text) const {
+  const Tokens tokens = teacher_->tokenize(text);
+  const std::size_t unknown = std::ranges::count_if(
+      tokens, [&](Token token) { return token.id >= columns_.size() || columns_[token.id] == kNoColumn; });
+  return 10 * unknown <= tokens.size();
 }
 
 Student::Tokens Student::index_tokens(std::span<const Tokens> texts) {
@@ -163,7 +179,8 @@ Student::Tokens Student::index_tokens(std::span<const Tokens> texts) {
     if (holders[id] == 0) break;
     columns_[id] = widespread.size();
     widespread.push_back({id});
-    idf_.push_back(
+    table_.terms.push_back(id);
+    table_.idf.push_back(
         std::pow(0.3F + std::log(static_cast<float>(pieces + 1) / static_cast<float>(holders[id] + 1)), kIdfPower));
   }
   return widespread;
@@ -175,36 +192,37 @@ SparseRow Student::weigh(std::span<const Token> tokens) const {
   for (const Token token : tokens) {
     if (token.id < columns_.size() && columns_[token.id] != kNoColumn) columns.push_back(columns_[token.id]);
   }
-  return unit_tf_idf(std::move(columns), idf_);
+  return unit_tf_idf(std::move(columns), table_.idf);
 }
 
 void Student::fit(const std::vector<SparseRow>& features, Matrix targets, const Monitor& monitor) {
-  mean_ = mean_row(targets);
-  for (std::size_t row = 0; row < targets.rows(); ++row) add_scaled(targets.row(row), mean_, -1);
-  spread_ = static_cast<float>(std::sqrt(inner(targets, targets) / static_cast<double>(targets.rows())));
+  table_.mean = mean_row(targets);
+  for (std::size_t row = 0; row < targets.rows(); ++row) add_scaled(targets.row(row), table_.mean, -1);
+  table_.spread = static_cast<float>(std::sqrt(inner(targets, targets) / static_cast<double>(targets.rows())));
 
   // What the sum of lone tokens shares across passages is the corpus's mean again.
   double total_weight = 0;
   for (const SparseRow& row : features) {
     for (const SparseEntry& entry : row) total_weight += entry.value;
   }
-  const std::vector<float> shared = mean_row(sparse_product(features, token_vectors_));
-  for (std::size_t column = 0; column < std::min(token_vectors_.rows(), kLoneTokens); ++column) {
-    add_scaled(token_vectors_.row(column), shared,
+  const std::vector<float> shared = mean_row(sparse_product(features, table_.vectors));
+  for (std::size_t column = 0; column < std::min(table_.vectors.rows(), kLoneTokens); ++column) {
+    add_scaled(table_.vectors.row(column), shared,
                static_cast<float>(-static_cast<double>(features.size()) / total_weight));
   }
 
-  const Matrix sums = sparse_product(features, token_vectors_);
+  const Matrix sums = sparse_product(features, table_.vectors);
   const auto gain = static_cast<float>(inner(sums, targets) / std::max(inner(sums, sums), 1e-9));
   add_scaled(targets.values(), sums.values(), -gain);
   const Matrix map =
       transposed(solve_ridge(gram(sums), dot_products(transposed(sums), transposed(targets)), kMapRidge));
   add_scaled(targets.values(), dot_products(sums, map).values(), -1);
 
-  const Matrix mapped = dot_products(token_vectors_, map);
-  scale(token_vectors_.values(), gain);
-  add_scaled(token_vectors_.values(), mapped.values());
-  add_scaled(token_vectors_.values(), solve_sparse_ridge(features, idf_.size(), std::move(targets), monitor).values());
+  const Matrix mapped = dot_products(table_.vectors, map);
+  scale(table_.vectors.values(), gain);
+  add_scaled(table_.vectors.values(), mapped.values());
+  add_scaled(table_.vectors.values(),
+             solve_sparse_ridge(features, table_.idf.size(), std::move(targets), monitor).values());
 }
 
 Matrix Student::encode(std::span<const std::string_view> texts, Task& task) const {
@@ -213,12 +231,12 @@ Matrix Student::encode(std::span<const std::string_view> texts, Task& task) cons
     for (std::size_t text = begin; text < end; ++text) {
       const std::span<float> vector = vectors.row(text);
       for (const SparseEntry& entry : weigh(teacher_->tokenize(texts[text]))) {
-        add_scaled(vector, token_vectors_.row(entry.column), entry.value);
+        add_scaled(vector, table_.vectors.row(entry.column), entry.value);
       }
       // Regression shrinks towards the mean, which would make all texts look alike.
       if (normalize(vector) == 0) continue;
-      scale(vector, spread_);
-      add_scaled(vector, mean_);
+      scale(vector, table_.spread);
+      add_scaled(vector, table_.mean);
     }
     task.advance(total_bytes(texts.subspan(begin, end - begin)));
   });

@@ -23,10 +23,14 @@ class Student final : public Encoder {
   /// `texts` should be distinct and in random order.
   Student(std::shared_ptr<const TransformerEncoder> teacher, std::span<const std::string_view> texts,
           const Monitor& monitor);
+  Student(std::shared_ptr<const TransformerEncoder> teacher, TermTable table);
 
   EncoderIdentity identity() const override { return teacher_->identity(); }
   std::size_t dimensions() const override { return teacher_->dimensions(); }
+  const TermTable* learnt() const override { return &table_; }
   Matrix encode(std::span<const std::string_view> texts, Task& task) const override;
+  /// Whether it learnt nearly all of a text's tokens. It takes no notice of the others.
+  bool knows_words_of(std::string_view text) const;
 
  private:
   using Tokens = std::vector<Token>;
@@ -40,11 +44,7 @@ class Student final : public Encoder {
   std::shared_ptr<const TransformerEncoder> teacher_;
   /// By token id.
   std::vector<std::uint32_t> columns_;
-  std::vector<float> idf_;
-  Matrix token_vectors_;
-  /// The teacher's vectors are their mean, and a part of about this length that tells texts apart.
-  std::vector<float> mean_;
-  float spread_ = 0;
+  TermTable table_;
 };
 
 }  // namespace conspect

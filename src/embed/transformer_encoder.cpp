@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "base/vector_math.h"
 #include "conspect/error.h"
@@ -51,10 +52,20 @@ std::vector<Span> cut_into_windows(std::span<const Token> tokens, std::size_t ca
   return windows;
 }
 
-TransformerEncoder::TransformerEncoder(SentenceModel model, std::optional<ByteKernel> kernel)
+TransformerEncoder::TransformerEncoder(SentenceModel model, std::optional<ByteKernel> kernel, VectorCache cache)
     : model_(std::move(model)),
       transformer_(model_.config, model_.weights, kernel),
-      prefix_(model_.tokenizer.tokenize(trim(model_.prefix))) {}
+      prefix_(model_.tokenizer.tokenize(trim(model_.prefix))),
+      cache_(std::move(cache)),
+      key_seed_(hash_bytes(fmt::format("{} {} {} {}", CONSPECT_VERSION, kernel ? static_cast<int>(*kernel) : -1,
+                                       static_cast<int>(model_.pooling), model_.prefix),
+                           transformer_.fingerprint())) {}
+
+std::uint64_t TransformerEncoder::key_of(std::span<const Token> tokens) const {
+  std::uint64_t key = key_seed_;
+  for (const Token token : tokens) key = hash_pair(key, token.id);
+  return key;
+}
 
 EncoderIdentity TransformerEncoder::identity() const {
   return {model_.name, fmt::format("{:016x}", transformer_.fingerprint())};
@@ -78,14 +89,18 @@ void TransformerEncoder::encode_batch(std::span<const Window> windows, MutableVi
     batch.starts.push_back(batch.ids.size());
   }
   const MatrixView states = transformer_.forward(batch, monitor);
+  std::vector<std::uint64_t> keys;
+  std::vector<std::uint32_t> rows;
   for (std::size_t index = 0; index < windows.size(); ++index) {
-    const std::span<float> vector = vectors.row(index);
+    keys.push_back(windows[index].key);
+    const std::span<float> vector = vectors.row(rows.emplace_back(windows[index].row));
     pool(model_.pooling, states.row_range(batch.starts[index], batch.starts[index + 1]), vector);
     if (!std::isfinite(dot(vector, vector))) {
       throw InputError(fmt::format("the model file {} is damaged, as it gives no numbers; delete it and fetch it again",
                                    model_.weights.string()));
     }
   }
+  if (cache_.keep) cache_.keep(keys, select_rows(vectors, rows));
 }
 
 Matrix TransformerEncoder::encode(std::span<const std::string_view> texts, Task& task) const {
@@ -108,29 +123,35 @@ Matrix TransformerEncoder::encode_tokens(std::span<const std::vector<Token>> seq
 Matrix TransformerEncoder::encode_sequences(std::span<const std::vector<Token>> sequences,
                                             std::span<const std::size_t> work, Task& task) const {
   std::vector<Window> windows;
-  std::vector<std::size_t> batch_starts;
-  std::size_t batch_tokens = kBatchTokens;
   for (std::size_t text = 0; text < sequences.size(); ++text) {
     const std::span<const Token> all = sequences[text];
     for (const Span run : cut_into_windows(all, window())) {
-      if (batch_tokens >= kBatchTokens) {
-        batch_starts.push_back(windows.size());
-        batch_tokens = 0;
-      }
+      const std::span<const Token> tokens = all.subspan(run.begin, run.size());
       const float share = all.empty() ? 1 : static_cast<float>(run.size()) / static_cast<float>(all.size());
-      windows.push_back({text, all.subspan(run.begin, run.size()), share});
-      batch_tokens += run.size() + added_tokens();
+      windows.push_back({text, tokens, share, key_of(tokens), windows.size()});
     }
   }
-  batch_starts.push_back(windows.size());
+  const auto work_of = [&](const Window& part) { return part.share * static_cast<double>(work[part.text]); };
 
   Matrix pooled(windows.size(), dimensions());
-  parallel_for(batch_starts.size() - 1, [&](std::size_t batch) {
-    const std::size_t begin = batch_starts[batch];
-    const std::span<const Window> own = std::span(windows).subspan(begin, batch_starts[batch + 1] - begin);
-    encode_batch(own, pooled.view().row_range(begin, begin + own.size()), task.monitor());
+  std::vector<std::vector<Window>> batches;
+  std::size_t batch_tokens = kBatchTokens;
+  for (const Window& part : windows) {
+    if (cache_.find && cache_.find(part.key, pooled.row(part.row))) {
+      task.advance(work_of(part));
+      continue;
+    }
+    if (batch_tokens >= kBatchTokens) {
+      batches.emplace_back();
+      batch_tokens = 0;
+    }
+    batches.back().push_back(part);
+    batch_tokens += part.tokens.size() + added_tokens();
+  }
+  parallel_for(batches.size(), [&](std::size_t batch) {
+    encode_batch(batches[batch], pooled.view(), task.monitor());
     double done = 0;
-    for (const Window& part : own) done += part.share * static_cast<double>(work[part.text]);
+    for (const Window& part : batches[batch]) done += work_of(part);
     task.advance(done);
   });
 

@@ -2,6 +2,7 @@
 
 #include "embed/encoder.h"
 #include "embed/model_files.h"
+#include "embed/vector_cache.h"
 #include "neural/transformer.h"
 #include "text/unicode.h"
 
@@ -16,7 +17,7 @@ std::vector<Span> cut_into_windows(std::span<const Token> tokens, std::size_t ca
 class TransformerEncoder final : public Encoder {
  public:
   /// With a `kernel` the layers multiply bytes, and without, 32-bit floats.
-  TransformerEncoder(SentenceModel model, std::optional<ByteKernel> kernel);
+  TransformerEncoder(SentenceModel model, std::optional<ByteKernel> kernel, VectorCache cache = {});
 
   EncoderIdentity identity() const override;
   std::size_t dimensions() const override { return model_.config.width; }
@@ -35,6 +36,9 @@ class TransformerEncoder final : public Encoder {
     std::span<const Token> tokens;
     /// Its share of its text.
     float share;
+    std::uint64_t key;
+    /// Its place among the windows of all the texts.
+    std::size_t row;
   };
 
   /// The opening token, the prefix and the closing token.
@@ -42,11 +46,15 @@ class TransformerEncoder final : public Encoder {
   /// Advances `task` by `work`, which has an amount for each sequence.
   Matrix encode_sequences(std::span<const std::vector<Token>> sequences, std::span<const std::size_t> work,
                           Task& task) const;
+  std::uint64_t key_of(std::span<const Token> tokens) const;
+  /// Fills the windows' rows of `vectors`.
   void encode_batch(std::span<const Window> windows, MutableView vectors, const Monitor& monitor) const;
 
   SentenceModel model_;
   Transformer transformer_;
   std::vector<Token> prefix_;
+  VectorCache cache_;
+  std::uint64_t key_seed_;
 };
 
 }  // namespace conspect

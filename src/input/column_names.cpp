@@ -135,4 +135,15 @@ std::size_t find_column(const Table& table, std::string_view name, std::string_v
   return find_name(table.columns(), name, option, "column");
 }
 
+std::size_t column_meant(const Corpus& corpus, std::string_view name, std::string_view option) {
+  try {
+    return find_column(corpus.table, name, option);
+  } catch (const InputError&) {
+    const std::string key = name_key(name);
+    const auto fits = [&](const std::string& question) { return name_key(question).starts_with(key); };
+    if (std::ranges::count_if(corpus.questions, fits) != 1) throw;
+    return std::ranges::find_if(corpus.questions, fits) - corpus.questions.begin();
+  }
+}
+
 }  // namespace conspect

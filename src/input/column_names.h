@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "conspect/corpus.h"
+
 namespace conspect {
 
 /// A name without its case, spaces, underscores and hyphens: names with equal keys are the same name.
@@ -26,5 +28,8 @@ std::string in_quotes(std::string_view text);
 /// only name that begins with it. The error names `option`, and the nearest names; `noun` is "column" or "sheet".
 std::size_t find_name(std::span<const std::string> names, std::string_view wanted, std::string_view option,
                       std::string_view noun);
+
+/// A column by its name or, failing that, by its question. The error is about the names.
+std::size_t column_meant(const Corpus& corpus, std::string_view name, std::string_view option);
 
 }  // namespace conspect

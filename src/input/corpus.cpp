@@ -9,10 +9,13 @@
 #include "conspect/error.h"
 #include "conspect/inspect.h"
 #include "input/column_names.h"
+#include "input/conditions.h"
 #include "input/date_column.h"
 #include "input/encoding.h"
 #include "input/identity.h"
 #include "input/numbers.h"
+#include "input/readers.h"
+#include "input/respondents.h"
 #include "input/table_reader.h"
 #include "input/text_column.h"
 #include "text/unicode.h"
@@ -82,18 +85,6 @@ std::vector<std::vector<std::size_t>> read_inputs(const InputOptions& options, c
   return columns;
 }
 
-/// By its name or, failing that, by its question. The error is about the names.
-std::size_t column_meant(const Corpus& corpus, std::string_view name, std::string_view option) {
-  try {
-    return find_column(corpus.table, name, option);
-  } catch (const InputError&) {
-    const std::string key = name_key(name);
-    const auto fits = [&](const std::string& question) { return name_key(question).starts_with(key); };
-    if (std::ranges::count_if(corpus.questions, fits) != 1) throw;
-    return std::ranges::find_if(corpus.questions, fits) - corpus.questions.begin();
-  }
-}
-
 /// Each once.
 std::vector<std::size_t> columns_meant(const Corpus& corpus, std::span<const std::string> names,
                                        std::string_view option) {
@@ -107,6 +98,7 @@ std::vector<std::size_t> columns_meant(const Corpus& corpus, std::span<const std
 
 bool has_other_part(const Corpus& corpus, std::size_t column) {
   return column == corpus.id_column || column == corpus.date_column || column == corpus.group_column ||
+         column == corpus.question_column || column == corpus.weight_column || column == corpus.respondent_column ||
          std::ranges::count(corpus.compare_columns, column) > 0 ||
          std::ranges::count(corpus.control_columns, column) > 0;
 }
@@ -129,12 +121,16 @@ void choose_text_column(const InputOptions& options, const Monitor& monitor, Ins
   std::vector<double> scores;
   scores.reserve(judged.size());
   for (const TextScore& column : judged) scores.push_back(has_other_part(corpus, scores.size()) ? 0 : column.score);
-  const std::size_t chosen =
-      options.text.empty() ? likeliest_column(corpus, scores) : column_meant(corpus, options.text, "--text");
-  corpus.text_columns = {chosen};
+  corpus.text_columns = options.text.empty() ? std::vector{likeliest_column(corpus, scores)}
+                                             : columns_meant(corpus, options.text, "--text");
+  if (options.join && corpus.text_columns.size() < 2)
+    throw InputError("--join needs two or more columns, as in: --text title --text body --join");
+  corpus.joins_texts = options.join;
+  const std::size_t chosen = corpus.text_columns[0];
   const double least = kRunnerUpShare * scores[best_index(scores)];
   for (const std::size_t column : best_first(scores)) {
-    if (column != chosen && judged[column].is_free_text && scores[column] > least) result.runners_up.push_back(column);
+    if (std::ranges::count(corpus.text_columns, column) == 0 && judged[column].is_free_text && scores[column] > least)
+      result.runners_up.push_back(column);
   }
   if (!options.text.empty() || scores.size() == 1) return;
 
@@ -152,9 +148,11 @@ void choose_text_column(const InputOptions& options, const Monitor& monitor, Ins
 }
 
 void require_texts_in_each(const Inspection& result, const std::vector<std::vector<std::size_t>>& columns) {
-  const std::size_t text = result.corpus.text_columns[0];
+  const std::vector<std::size_t>& texts = result.corpus.text_columns;
+  const std::size_t text = texts[0];
   for (std::size_t index = 0; index < columns.size(); ++index) {
-    if (result.inputs[index].records == 0 || std::ranges::count(columns[index], text) > 0) continue;
+    if (result.inputs[index].records == 0 || std::ranges::find_first_of(columns[index], texts) != columns[index].end())
+      continue;
     throw InputError(
         fmt::format("{} has no column {}, which holds the texts. Give that column one name in all the inputs, or "
                     "name another with --text.",
@@ -169,7 +167,14 @@ Inspection read_and_settle(const InputOptions& options, const Monitor& monitor) 
   const Table& table = corpus.table;
   if (!options.group.empty()) corpus.group_column = column_meant(corpus, options.group, "--group-by");
   if (!options.date.empty()) corpus.date_column = column_meant(corpus, options.date, "--date");
+  if (!options.question.empty()) corpus.question_column = column_meant(corpus, options.question, "--question");
+  if (!options.weight.empty()) corpus.weight_column = column_meant(corpus, options.weight, "--weight");
+  if (!options.respondent.empty()) corpus.respondent_column = column_meant(corpus, options.respondent, "--respondent");
   corpus.compare_columns = columns_meant(corpus, options.compare, "--compare");
+  corpus.score_columns = columns_meant(corpus, options.score, "--score");
+  for (const std::size_t column : corpus.score_columns) {
+    if (std::ranges::count(corpus.compare_columns, column) == 0) corpus.compare_columns.push_back(column);
+  }
   corpus.control_columns = columns_meant(corpus, options.control, "--control-for");
   identify_records(corpus, options.id, monitor);
   choose_text_column(options, monitor, result);
@@ -177,7 +182,16 @@ Inspection read_and_settle(const InputOptions& options, const Monitor& monitor) 
   if (corpus.date_column) corpus.dates = read_dates(table, *corpus.date_column, options.date_order, monitor);
   for (const std::size_t column : corpus.compare_columns) {
     corpus.compare_numbers.push_back(read_numbers(table, column, options.decimal_mark, monitor));
+    if (corpus.compare_numbers.back().empty() && std::ranges::count(corpus.score_columns, column) > 0) {
+      throw InputError(
+          fmt::format("--score {}: that column does not hold numbers. Write them as numbers, or use --compare.",
+                      in_quotes(table.columns()[column])));
+    }
   }
+  apply_conditions(options, corpus, monitor);
+  read_weights(corpus, options.decimal_mark, monitor);
+  number_respondents(corpus);
+  corpus.readers = readers_of(options.paths);
   return result;
 }
 

@@ -41,7 +41,8 @@ struct Reading {
 
 class DateColumn {
  public:
-  DateColumn(const Table& table, std::size_t column, const Monitor& monitor) : table_(table), column_(column) {
+  DateColumn(const Table& table, std::size_t column, const Monitor& monitor, std::string_view option)
+      : table_(table), column_(column), option_(option) {
     std::size_t dates = 0;
     std::vector<std::size_t> strays;
     for (std::size_t row = 0; row < table.rows(); ++row) {
@@ -58,7 +59,7 @@ class DateColumn {
     if (strays.size() * kCellsPerStray > dates + strays.size()) {
       refuse(fmt::format("{} is not a date. Name another column, or write dates as 2024-01-31.", cell(strays[0])));
     }
-    if (dates == 0) refuse("the column is blank. Name another, or leave --date out.");
+    if (dates == 0) refuse("the column is blank. Name another, or leave the option out.");
     if (strays.empty()) return;
     note(monitor,
          fmt::format("Column {}: {} is not a date, and counts as blank ({} in all).",
@@ -94,7 +95,7 @@ class DateColumn {
   }
 
   [[noreturn]] void refuse(std::string_view reason) const {
-    throw InputError(fmt::format("--date {}: {}", in_quotes(table_.columns()[column_]), reason));
+    throw InputError(fmt::format("{} {}: {}", option_, in_quotes(table_.columns()[column_]), reason));
   }
 
   void require_same(const Reading& one, const Reading& other) const {
@@ -109,6 +110,7 @@ class DateColumn {
 
   const Table& table_;
   std::size_t column_;
+  std::string_view option_;
   std::array<Reading, 3> readings_{{{DateOrder::day_first, "dmy", "day"},
                                     {DateOrder::month_first, "mdy", "month"},
                                     {DateOrder::year_first, "ymd", "year"}}};
@@ -117,8 +119,8 @@ class DateColumn {
 }  // namespace
 
 std::vector<std::optional<std::int64_t>> read_dates(const Table& table, std::size_t column, DateOrder order,
-                                                    const Monitor& monitor) {
-  DateColumn dates(table, column, monitor);
+                                                    const Monitor& monitor, std::string_view option) {
+  DateColumn dates(table, column, monitor, option);
   return std::move((order == DateOrder::automatic ? dates.in_the_only_order() : dates.in_order(order)).dates);
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/task.h"
 #include "input/cell_kind.h"
 #include "input/dialect.h"
@@ -73,7 +75,8 @@ class DelimitedReader : public TableReader {
   bool starts_with_name(std::string_view text) const {
     std::string_view line = trim(text.substr(0, text.find_first_of("\r\n")));
     if (line.size() > 2 && line.starts_with('"') && line.ends_with('"')) line = line.substr(1, line.size() - 2);
-    return (!line.empty() && line == context_.options.text) || (line.size() < 20 && names_text(fold(line)));
+    return (!line.empty() && std::ranges::count(context_.options.text, line) > 0) ||
+           (line.size() < 20 && names_text(fold(line)));
   }
 
   std::string text_;

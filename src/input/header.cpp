@@ -278,7 +278,7 @@ std::string_view only_cell(const Row& row) {
 /// With one column there are no values to contrast with, so the first cell must look unlike the texts below it.
 bool heads_one_column(std::span<const Row> rows, const InputOptions& options) {
   const std::string_view first = only_cell(rows[0]);
-  if (is_usual_name(first) || (!options.text.empty() && name_key(first) == name_key(options.text))) return true;
+  if (is_usual_name(first) || (!options.text.empty() && name_key(first) == name_key(options.text[0]))) return true;
   const auto rare_below = [&](auto test) {
     return std::ranges::count_if(rows.subspan(1), test, only_cell) * 10 < std::ssize(rows) - 1;
   };

@@ -86,7 +86,7 @@ JsonPaths::Id JsonPaths::records_holding(Id id) const {
 
 JsonPaths::Id JsonPaths::find_records() const {
   std::vector<double> scores(paths_.size());
-  const std::string wanted = name_key(context_.options.text);
+  const std::string wanted = context_.options.text.empty() ? "" : name_key(context_.options.text[0]);
   for (Id id = 1; id < paths_.size(); ++id) {
     if (paths_[id].scalars == 0) continue;
     const std::string& name = paths_[id].name;

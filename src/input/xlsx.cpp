@@ -82,8 +82,8 @@ class WorkbookReader : public TableReader {
       best = std::max(best, column.words);
       trial.has_free_text |= column.is_free_text;
     }
-    const std::string& wanted = context_.options.text;
-    trial.merit = {!wanted.empty() && has_column(trial.table, wanted), !workbook_.sheets[index].hidden, best};
+    const std::vector<std::string>& wanted = context_.options.text;
+    trial.merit = {!wanted.empty() && has_column(trial.table, wanted[0]), !workbook_.sheets[index].hidden, best};
     return trial;
   }
 

@@ -29,26 +29,26 @@ void EmbeddedJudge::centre(std::span<float> vector) const {
   normalize(vector);
 }
 
-std::vector<Score> EmbeddedJudge::score(std::span<const Question> questions) const {
+std::vector<Score> EmbeddedJudge::score(std::span<const Pairing> pairings) const {
   std::unordered_map<std::string_view, std::size_t> rows;
   std::vector<std::string_view> distinct;
-  for (const Question& question : questions) {
-    for (const std::string_view sentence : question.summary) {
+  for (const Pairing& pairing : pairings) {
+    for (const std::string_view sentence : pairing.summary) {
       if (rows.try_emplace(sentence, distinct.size()).second) distinct.push_back(sentence);
     }
   }
   Matrix sentences = encode_units(encoder_, distinct, monitor_);
   for (std::size_t row = 0; row < sentences.rows(); ++row) centre(sentences.row(row));
 
-  std::vector<Score> scores(questions.size());
-  parallel_blocks(questions.size(), 256, [&](std::size_t begin, std::size_t end) {
+  std::vector<Score> scores(pairings.size());
+  parallel_blocks(pairings.size(), 256, [&](std::size_t begin, std::size_t end) {
     check_cancelled(monitor_);
     for (std::size_t index = begin; index < end; ++index) {
-      const Question& question = questions[index];
+      const Pairing& pairing = pairings[index];
       std::vector<float> summary(mean_.size());
-      for (const std::string_view sentence : question.summary) add_scaled(summary, sentences.row(rows.at(sentence)));
+      for (const std::string_view sentence : pairing.summary) add_scaled(summary, sentences.row(rows.at(sentence)));
       normalize(summary);
-      Matrix text = vectors_.read(question.text, question.text + 1);
+      Matrix text = vectors_.read(pairing.text, pairing.text + 1);
       centre(text.row(0));
       scores[index].value = dot(text.row(0), summary);
     }

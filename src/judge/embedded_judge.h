@@ -12,7 +12,7 @@ class EmbeddedJudge final : public Judge {
   /// `vectors` are the texts', from `encoder`. Both must outlive this.
   EmbeddedJudge(const Encoder& encoder, const VectorFile& vectors, Monitor monitor);
 
-  std::vector<Score> score(std::span<const Question> questions) const override;
+  std::vector<Score> score(std::span<const Pairing> pairings) const override;
 
  private:
   void centre(std::span<float> vector) const;

@@ -9,7 +9,7 @@
 namespace conspect {
 
 /// How well does this text fit the summary of these sentences?
-struct Question {
+struct Pairing {
   std::uint32_t text = 0;
   std::vector<std::string_view> summary;
 };
@@ -17,7 +17,7 @@ struct Question {
 struct Score {
   /// The higher the better; nothing where it could not be had.
   std::optional<float> value;
-  /// False if the question never reached the judge.
+  /// False if the pairing never reached the judge.
   bool was_asked = true;
 };
 
@@ -25,7 +25,7 @@ class Judge {
  public:
   virtual ~Judge() = default;
 
-  virtual std::vector<Score> score(std::span<const Question> questions) const = 0;
+  virtual std::vector<Score> score(std::span<const Pairing> pairings) const = 0;
 };
 
 }  // namespace conspect

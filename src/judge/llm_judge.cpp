@@ -27,16 +27,16 @@ constexpr std::size_t kCallsAtOnce = 20'000;
 LlmJudge::LlmJudge(Chat& chat, std::span<const std::string_view> texts, std::string model)
     : chat_(chat), texts_(texts), model_(std::move(model)) {}
 
-std::vector<Score> LlmJudge::score(std::span<const Question> questions) const {
+std::vector<Score> LlmJudge::score(std::span<const Pairing> pairings) const {
   std::vector<Score> scores;
-  while (scores.size() < questions.size()) {
+  while (scores.size() < pairings.size()) {
     std::vector<Prompt> prompts;
-    for (const Question& question :
-         questions.subspan(scores.size(), std::min(kCallsAtOnce, questions.size() - scores.size()))) {
+    for (const Pairing& pairing :
+         pairings.subspan(scores.size(), std::min(kCallsAtOnce, pairings.size() - scores.size()))) {
       // The summary comes first, as servers reuse their work on a prompt's start.
       prompts.push_back({kInstructions,
-                         labelled_datum("Summary", fmt::to_string(fmt::join(question.summary, " "))) +
-                             labelled_datum("Text", texts_[question.text]),
+                         labelled_datum("Summary", fmt::to_string(fmt::join(pairing.summary, " "))) +
+                             labelled_datum("Text", texts_[pairing.text]),
                          kSchema, kReplyTokens, model_});
     }
     for (const Reply& reply : chat_.ask(prompts, "Judging")) {

@@ -68,7 +68,7 @@ Verdicts try_texts(const Judge& judge, const Texts& texts, std::span<const std::
   for (std::uint32_t group = 0; group < groups.size(); ++group) {
     for (const Member& member : groups[group]) group_of[member.text] = group;
   }
-  std::vector<Question> questions;
+  std::vector<Pairing> pairings;
   for (std::uint32_t group = 0; group < groups.size(); ++group) {
     std::vector<std::vector<Word>> words;
     for (const Sentence& sentence : summaries[group]) {
@@ -77,15 +77,15 @@ Verdicts try_texts(const Judge& judge, const Texts& texts, std::span<const std::
     for (const Member& member : groups[group]) {
       const std::vector<std::string_view> shown = foreign_to(member.text, summaries[group], words, texts);
       if (shown.empty()) continue;
-      questions.push_back({member.text, shown});
-      questions.push_back({draw_outsider(group, group_of, groups, Random(hash_pair(seed, member.text))), shown});
+      pairings.push_back({member.text, shown});
+      pairings.push_back({draw_outsider(group, group_of, groups, Random(hash_pair(seed, member.text))), shown});
     }
   }
-  const std::vector<Score> scores = judge.score(questions);
-  for (std::size_t own = 0; own < questions.size(); own += 2) {
+  const std::vector<Score> scores = judge.score(pairings);
+  for (std::size_t own = 0; own < pairings.size(); own += 2) {
     if (!scores[own].was_asked || !scores[own + 1].was_asked) continue;
-    verdicts[questions[own].text] = {scores[own].value, scores[own + 1].value,
-                                     texts.member(questions[own + 1].text).record};
+    verdicts[pairings[own].text] = {scores[own].value, scores[own + 1].value,
+                                    texts.member(pairings[own + 1].text).record};
   }
   return verdicts;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "conspect/analysis.h"
+#include "conspect/d2cs.h"
+#include "conspect/summary.h"
 #include "judge/judge.h"
 #include "text/texts.h"
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "conspect/analysis.h"
 #include "d2cs/condense.h"
 #include "d2cs/priors.h"
 #include "judge/judge.h"

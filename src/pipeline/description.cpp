@@ -1,7 +1,5 @@
 #include "pipeline/description.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/indices.h"
@@ -63,7 +61,7 @@ Description describe_groups(const Material& material, const Grouping& grouping, 
   for (const std::uint32_t group : best_first(sizes)) {
     described.theme_of[group] = analysis.themes.size();
     const bool is_forced = grouping.is_forced && group < named.size();
-    analysis.themes.push_back({.id = fmt::format("t{}", analysis.themes.size() + 1),
+    analysis.themes.push_back({.id = theme_id(analysis, Level::theme, analysis.themes.size() + 1),
                                .name = std::move(labels[group].name),
                                .keywords = std::move(labels[group].keywords),
                                .size = sizes[group],

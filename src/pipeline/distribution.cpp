@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "conspect/error.h"
 #include "embed/npy.h"
+#include "input/questions.h"
 #include "pipeline/embedding.h"
 #include "pipeline/servers.h"
 #include "summary/vec2summ/distribution_file.h"
@@ -31,14 +32,15 @@ Distribution fit(const Texts& texts, Options options, const Monitor& monitor) {
   std::vector<Member> members = all_members(texts);
   if (!options.embedding.vectors.empty() && !for_vec2text) {
     members.resize(texts.ordinary());
-    const VectorFile given = read_user_vectors(options.embedding.vectors, texts, monitor);
+    const VectorFile given =
+        read_user_vectors(options.embedding.vectors, texts.corpus().size(), texts, std::identity(), monitor);
     return {{"vectors", ""}, gather_moments(given, {}, members, monitor)};
   }
-  Servers servers(texts, options, {}, monitor);
+  Servers servers(texts.corpus(), options, {}, monitor);
   own.steps = 0;  // so that the corrector stays closed
   const std::shared_ptr<const Encoder> encoder =
       for_vec2text ? Vec2Text(own, monitor).shared_encoder()
-                   : open_precise_encoder(texts, options, monitor, servers.replies.cache());
+                   : open_precise_encoder(texts, options, monitor, {servers.replies.cache()});
   return {encoder->identity(), TextVectors(texts, *encoder, nullptr, for_vec2text, monitor).moments(members, monitor)};
 }
 
@@ -55,7 +57,7 @@ DistributionFacts fit_distribution(const Corpus& corpus, const Options& options,
                                    const Monitor& monitor) {
   const ThreadLimit limit(options.threads);
   PendingFile output(file);
-  const Distribution distribution = fit(Texts(corpus, corpus.text_columns.front(), monitor), options, monitor);
+  const Distribution distribution = fit(Texts(only_question(corpus, "distribution"), monitor), options, monitor);
   if (distribution.moments.count == 0) {
     throw InputError(
         fmt::format("{} has no text to fit a distribution to. See how it is read with: conspect inspect", corpus.name));

@@ -9,6 +9,7 @@
 #include "embed/lexical_encoder.h"
 #include "embed/npy.h"
 #include "embed/server_encoder.h"
+#include "input/questions.h"
 #include "pipeline/model_choice.h"
 #include "pipeline/servers.h"
 #include "text/texts.h"
@@ -19,20 +20,27 @@ namespace {
 
 /// The distinct texts as read, in the order of their hashes, and the records that hold each.
 struct RawTexts {
+  /// By record, where several columns are joined.
+  std::vector<std::string> joined;
   std::vector<std::string_view> texts;
   std::vector<std::uint32_t> records;
   /// Text i is held by records[starts[i]] up to records[starts[i + 1]].
   std::vector<std::size_t> starts;
 };
 
-RawTexts distinct_raw_texts(const Texts& texts) {
+RawTexts distinct_raw_texts(const Corpus& corpus) {
+  RawTexts raw{std::vector<std::string>(corpus.text_columns.size() > 1 ? corpus.size() : 0)};
+  for (std::size_t record = 0; record < raw.joined.size(); ++record) {
+    for (const std::size_t column : corpus.text_columns)
+      raw.joined[record].append(corpus.table.cell(record, column)) += "\n\n";
+  }
   std::vector<std::tuple<std::uint64_t, std::string_view, std::uint32_t>> entries;
-  for (std::uint32_t record = 0; record < texts.corpus().size(); ++record) {
-    const std::string_view text = texts.raw(record);
-    if (!trim(text).empty()) entries.emplace_back(hash_bytes(text), text, record);
+  for (std::uint32_t record = 0; record < corpus.size(); ++record) {
+    const std::string_view text =
+        raw.joined.empty() ? corpus.table.cell(record, corpus.text_columns[0]) : raw.joined[record];
+    if (!trim(text).empty() && !corpus.is_left_out(record)) entries.emplace_back(hash_bytes(text), text, record);
   }
   std::ranges::sort(entries);
-  RawTexts raw;
   for (const auto& [hash, text, record] : entries) {
     if (raw.texts.empty() || raw.texts.back() != text) {
       raw.texts.push_back(text);
@@ -49,11 +57,11 @@ RawTexts distinct_raw_texts(const Texts& texts) {
 void embed_to_file(const Corpus& corpus, const Options& options, const std::filesystem::path& file,
                    const Monitor& monitor) {
   const ThreadLimit limit(options.threads);
-  PendingFile output(file);
-  const Texts texts(corpus, corpus.text_columns.front(), monitor);
-  const RawTexts raw = distinct_raw_texts(texts);
+  PendingFile output(file, corpus.readers);
+  const Texts texts(only_question(corpus, "embed"), monitor);
+  const RawTexts raw = distinct_raw_texts(corpus);
   const std::string model = choose_model(options.embedding, texts.languages(), monitor);
-  Servers servers(texts, {.embedding = options.embedding, .llm = {.cache = options.llm.cache}}, {}, monitor);
+  Servers servers(corpus, {.embedding = options.embedding, .llm = {.cache = options.llm.cache}}, {}, monitor);
   std::unique_ptr<Encoder> encoder;
   if (!options.embedding.url.empty()) {
     encoder = std::make_unique<ServerEncoder>(options, servers.replies.cache(), estimate_embedding(raw.texts), monitor);

@@ -35,51 +35,52 @@ Estimate estimate_job(const Texts& texts, const Vec2SummOptions& options, std::s
 
 }  // namespace
 
+void refuse_textless(const Corpus& corpus) {
+  const std::string reason =
+      corpus.size() == 0 ? "it has no records" : "every cell is blank or a non-answer such as \"n/a\"";
+  throw InputError(fmt::format("{} has no text in the column \"{}\": {}. See how it is read with: conspect inspect",
+                               corpus.name, corpus.table.columns()[corpus.text_columns[0]], reason));
+}
+
 std::size_t count_inversions(const Options& options, std::size_t summaries) {
   return options.summary.summarizer == SummarizerKind::vec2summ ? summaries * options.summary.vec2summ.samples : 0;
 }
 
 std::shared_ptr<const Encoder> open_precise_encoder(const Texts& texts, const Options& options, const Monitor& monitor,
-                                                    const ReplyCache& cache, std::size_t inversions) {
-  const Corpus& corpus = texts.corpus();
-  if (texts.size() == 0) {
-    const std::string reason =
-        corpus.size() == 0 ? "it has no records" : "every cell is blank or a non-answer such as \"n/a\"";
-    throw InputError(fmt::format("{} has no text in the column \"{}\": {}. See how it is read with: conspect inspect",
-                                 corpus.name, corpus.table.columns()[corpus.text_columns[0]], reason));
-  }
+                                                    const Caches& caches, std::size_t inversions) {
+  if (texts.size() == 0) refuse_textless(texts.corpus());
   if (!options.embedding.url.empty()) {
-    return std::make_shared<ServerEncoder>(options, cache, estimate_job(texts, options.summary.vec2summ, inversions),
-                                           monitor);
+    return std::make_shared<ServerEncoder>(options, caches.replies,
+                                           estimate_job(texts, options.summary.vec2summ, inversions), monitor);
   }
   const std::string model = options.embedding.vectors.empty()
                                 ? choose_model(options.embedding, texts.languages(), monitor)
                                 : std::string(kLexicalModel);
   if (model == kLexicalModel) return std::make_shared<LexicalEncoder>(texts.all(), texts.languages(), monitor);
-  return open_transformer(model, options.embedding.thorough, monitor);
+  return open_transformer(model, options.embedding.thorough, monitor, caches.vectors);
 }
 
-Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor, const ReplyCache& cache,
+Encoders open_encoders(const Texts& texts, const Options& options, const Monitor& monitor, const Caches& caches,
                        std::size_t inversions) {
-  const std::shared_ptr<const Encoder> precise = open_precise_encoder(texts, options, monitor, cache, inversions);
+  const std::shared_ptr<const Encoder> precise = open_precise_encoder(texts, options, monitor, caches, inversions);
   const auto teacher = std::dynamic_pointer_cast<const TransformerEncoder>(precise);
   if (!teacher || options.embedding.thorough || !needs_student(*teacher, texts.all())) return {precise, nullptr};
   note(monitor, "This is a lot of text: the model reads a sample, and a student of it the rest (--thorough reads all)");
   return {teacher, std::make_shared<Student>(teacher, texts.all(), monitor)};
 }
 
-VectorFile read_user_vectors(const std::filesystem::path& file, const Texts& texts, const Monitor& monitor) {
+VectorFile read_user_vectors(const std::filesystem::path& file, std::size_t rows, const Texts& texts,
+                             const std::function<std::uint32_t(std::uint32_t)>& row_of, const Monitor& monitor) {
   const NpyMatrix given(file);
-  if (given.rows() != texts.corpus().size()) {
+  if (given.rows() != rows) {
     throw InputError(fmt::format("--vectors {}: it has {} for {}; give one for each record, blank ones too, in order",
-                                 file.string(), counted(given.rows(), "row"),
-                                 counted(texts.corpus().size(), "record")));
+                                 file.string(), counted(given.rows(), "row"), counted(rows, "record")));
   }
   VectorFile vectors(texts.ordinary(), given.columns());
   Task task(monitor, "Reading vectors", static_cast<double>(texts.ordinary()));
   parallel_blocks(texts.ordinary(), 1024, [&](std::size_t begin, std::size_t end) {
     std::vector<std::uint32_t> records;
-    for (std::size_t text = begin; text < end; ++text) records.push_back(texts.member(text).record);
+    for (std::size_t text = begin; text < end; ++text) records.push_back(row_of(texts.member(text).record));
     vectors.write(begin, given.read(records));
     task.advance(static_cast<double>(end - begin));
   });

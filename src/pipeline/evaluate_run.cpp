@@ -29,16 +29,22 @@ std::vector<std::uint32_t> themes_of(const Analysis& analysis) {
 }
 
 Analysis load_run(const fs::path& folder) {
-  if (is_run(folder)) return load_analysis(folder);
+  if (is_run(folder)) return load_only_question(folder);
   throw InputError(
       fmt::format("--against: {} has no {}; name the folders of two runs", folder.string(), kDatabaseName));
 }
 
 }  // namespace
 
+Analysis load_only_question(const fs::path& folder) {
+  Study study = load_study(folder);
+  if (study.questions.size() == 1) return std::move(study.questions[0]);
+  throw InputError(fmt::format("{} has several questions; evaluate a run of one", folder.string()));
+}
+
 std::optional<D2csResult> evaluate_rounds(const fs::path& result, const LabelOptions& labels, const Monitor& monitor) {
-  if (!is_run(result) || !has_d2cs(result / kDatabaseName)) return std::nullopt;
-  Analysis analysis = load_analysis(result);
+  if (!is_run(result)) return std::nullopt;
+  Analysis analysis = load_only_question(result);
   if (labels.column.empty() || !analysis.d2cs) return std::move(analysis.d2cs);
   const Corpus& corpus = *analysis.corpus;
   const Labels truth = labels.file.empty() ? column_labels(corpus.table, labels.column, "--label")

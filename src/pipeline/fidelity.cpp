@@ -9,6 +9,7 @@
 #include "base/random.h"
 #include "conspect/error.h"
 #include "embed/lexical_encoder.h"
+#include "input/questions.h"
 #include "metrics/rouge.h"
 #include "pipeline/embedding.h"
 #include "pipeline/servers.h"
@@ -38,10 +39,10 @@ class Testbed {
   Testbed(const Corpus& corpus, const Options& options, const Monitor& monitor, std::size_t inversions = 0)
       : options_(options),
         monitor_(monitor),
-        texts_(corpus, corpus.text_columns.front(), monitor),
-        servers_(texts_, options, {}, monitor),
+        texts_(only_question(corpus, "evaluate"), monitor),
+        servers_(corpus, options, {}, monitor),
         encoders_(std::make_shared<CachingEncoder>(
-                      open_precise_encoder(texts_, options, monitor, servers_.replies.cache(), inversions)),
+                      open_precise_encoder(texts_, options, monitor, {servers_.replies.cache()}, inversions)),
                   nullptr),
         order_(indices(texts_.size())) {
     Random(options.seed).shuffle(order_);
@@ -177,7 +178,7 @@ FidelityEvaluation evaluate_fidelity(const Corpus& corpus, const Options& option
 
   for (const std::size_t size : sizes) {
     const Corpus part = testbed.corpus_of(size);
-    const Texts texts(part, part.text_columns.front(), monitor);
+    const Texts texts(part, monitor);
     const Material material{.texts = texts, .encoders = testbed.encoders(), .monitor = monitor};
     for (const DistributionKind kind : fidelity.distributions) {
       const Digest digest = reconstruct_all(material, summarizer, kind == DistributionKind::mixture, options);

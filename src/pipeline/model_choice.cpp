@@ -34,9 +34,10 @@ std::string choose_model(const EmbeddingOptions& options, const Languages& langu
   return std::string(kMultilingualModel);
 }
 
-std::unique_ptr<TransformerEncoder> open_transformer(const std::string& model, bool thorough, const Monitor& monitor) {
+std::unique_ptr<TransformerEncoder> open_transformer(const std::string& model, bool thorough, const Monitor& monitor,
+                                                     VectorCache cache) {
   return std::make_unique<TransformerEncoder>(open_model(model, monitor),
-                                              thorough ? std::nullopt : fastest_byte_kernel());
+                                              thorough ? std::nullopt : fastest_byte_kernel(), std::move(cache));
 }
 
 }  // namespace conspect

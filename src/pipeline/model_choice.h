@@ -13,6 +13,7 @@ namespace conspect {
 std::string choose_model(const EmbeddingOptions& options, const Languages& languages, const Monitor& monitor);
 
 /// In 32-bit floats if `thorough`, and else in the fastest arithmetic that the processor has.
-std::unique_ptr<TransformerEncoder> open_transformer(const std::string& model, bool thorough, const Monitor& monitor);
+std::unique_ptr<TransformerEncoder> open_transformer(const std::string& model, bool thorough, const Monitor& monitor,
+                                                     VectorCache cache = {});
 
 }  // namespace conspect

@@ -1,7 +1,5 @@
 #include "pipeline/nesting.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/indices.h"
@@ -115,7 +113,7 @@ void add_areas(const ThemeTexts& themes, const SummaryOptions& options, Analysis
     for (const std::uint32_t theme : children[area]) sizes[area] += analysis.themes[theme].size;
   }
   for (const std::uint32_t area : best_first(sizes)) {
-    Theme& made = analysis.areas.emplace_back(Theme{.id = fmt::format("a{}", analysis.areas.size() + 1),
+    Theme& made = analysis.areas.emplace_back(Theme{.id = theme_id(analysis, Level::area, analysis.areas.size() + 1),
                                                     .level = Level::area,
                                                     .name = std::move(labels[area].name),
                                                     .keywords = std::move(labels[area].keywords),
@@ -147,7 +145,7 @@ Matrix add_subthemes(const ThemeTexts& themes, const Controls& controls, const O
     for (std::size_t index = 0; index < parts[theme].size(); ++index) {
       Subtheme& part = parts[theme][index];
       for (const Member& member : part.members) subtheme_of[member.text] = groups.size();
-      analysis.subthemes.push_back({.id = fmt::format("s{}", groups.size() + 1),
+      analysis.subthemes.push_back({.id = theme_id(analysis, Level::subtheme, groups.size() + 1),
                                     .level = Level::subtheme,
                                     .parent = analysis.themes[theme].id,
                                     .name = std::move(labels[theme][index].name),

@@ -3,16 +3,17 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <list>
+#include <thread>
 
 #include "base/hash.h"
 #include "base/task.h"
 #include "conspect/error.h"
-#include "conspect/json.h"
-#include "report/report.h"
+#include "report/files.h"
 
 namespace conspect {
 
@@ -20,21 +21,16 @@ namespace fs = std::filesystem;
 
 namespace {
 
-struct Report {
-  const char* name;
-  void (*write)(const Analysis&, const Sink&);
-};
-
-constexpr std::array<Report, 4> kReports{{
-    {"result.json", [](const Analysis& analysis, const Sink& sink) { sink(to_json(analysis)); }},
-    {"documents.csv", write_documents},
-    {"summary.md", [](const Analysis& analysis, const Sink& sink) { sink(render_markdown(analysis)); }},
-    {"report.html", [](const Analysis& analysis, const Sink& sink) { sink(render_html(analysis)); }},
-}};
-
 bool is_taken(const fs::path& path) {
   return fs::exists(fs::symlink_status(path));
 }
+
+bool is_noted(const FileHashes& hashes, const std::string& name, std::uint64_t hash) {
+  const auto noted = hashes.find(name);
+  return noted != hashes.end() && noted->second == hash;
+}
+
+}  // namespace
 
 std::uint64_t hash_file(const fs::path& path) {
   const File file(path, O_RDONLY);
@@ -48,69 +44,121 @@ std::uint64_t hash_file(const fs::path& path) {
   return hash;
 }
 
-void keep_if_changed(const fs::path& path, std::uint64_t written_hash, const Monitor& monitor) {
-  if (!is_taken(path) || (fs::is_regular_file(fs::symlink_status(path)) && hash_file(path) == written_hash)) return;
-  fs::path kept = path;
-  for (int number = 1; is_taken(kept); ++number) {
-    kept.replace_filename(fmt::format("{}.yours-{}{}", path.stem().string(), number, path.extension().string()));
-  }
-  fs::rename(path, kept);
-  note(monitor, fmt::format("{} had been changed; that version is now {}", path.string(), kept.filename().string()));
+fs::path database_in(const fs::path& folder) {
+  std::error_code missing;
+  if (fs::is_regular_file(folder / kDatabaseName, missing)) return folder / kDatabaseName;
+  throw InputError(
+      fmt::format("{} has no {}; name the folder that conspect run wrote", folder.string(), kDatabaseName));
 }
 
-}  // namespace
-
-void check_output_folder(const fs::path& folder) {
-  fs::path existing = fs::absolute(folder);
-  while (!is_taken(existing)) existing = existing.parent_path();
+OutputFolder::OutputFolder(fs::path path, Monitor monitor) : path_(std::move(path)), monitor_(std::move(monitor)) {
+  fs::path existing = fs::absolute(path_);
+  for (; !is_taken(existing); existing = existing.parent_path()) made_.push_back(existing);
   if (!fs::is_directory(existing) || access(existing.c_str(), W_OK | X_OK) != 0) {
     throw InputError(fmt::format("cannot write the results: {} is {}; name another folder with -o", existing.string(),
                                  fs::is_directory(existing) ? "read-only" : "not a folder"));
   }
-  if (is_taken(folder / kDatabaseName)) {
-    read_file_hashes(folder / kDatabaseName);
-    return;
-  }
-  for (const Report& report : kReports) {
-    if (!is_taken(folder / report.name)) continue;
+  lock();
+  if (has_project()) written_ = ProjectFile(path_ / kDatabaseName, ProjectFile::Access::kRead).read_files();
+  recover();
+  for (const ReportFile& report : report_files()) {
+    if (has_project() || !is_taken(path_ / report.name)) continue;
     throw InputError(
         fmt::format("{} is in the way, and no {} beside it says that it is Conspect's; move it, or name "
                     "another folder with -o",
-                    (folder / report.name).string(), kDatabaseName));
+                    (path_ / report.name).string(), kDatabaseName));
   }
 }
 
-void write_outputs(const fs::path& folder, const Analysis& analysis, const Fitted& fitted, ReplyStore& replies,
-                   const Monitor& monitor) {
-  fs::create_directories(folder);
-  std::list<PendingFile> reports;
-  FileHashes hashes;
-  for (const Report& report : kReports) {
-    PendingFile& file = reports.emplace_back(folder / report.name);
-    report.write(analysis, [&](std::string_view bytes) {
-      check_cancelled(monitor);
-      file.append(bytes);
-    });
-    file.finish();
-    hashes[report.name] = hash_file(file.temporary_path());
-  }
-  PendingFile database(folder / kDatabaseName);
-  write_project(database.temporary_path(), analysis, fitted, hashes, monitor);
-  replies.copy_to(database.temporary_path());
-  database.finish();
+OutputFolder::~OutputFolder() {
+  for (const fs::path& folder : made_) rmdir(folder.c_str());
+}
 
-  // Of two runs into one folder, the later wins whole. Not every file system can lock, and then none is taken.
-  const File lock(folder, O_RDONLY | O_DIRECTORY);
-  flock(lock.descriptor(), LOCK_EX);
-  check_cancelled(monitor);
-  check_output_folder(folder);
-  if (is_taken(folder / kDatabaseName)) {
-    FileHashes written = read_file_hashes(folder / kDatabaseName);
-    for (const Report& report : kReports) keep_if_changed(folder / report.name, written[report.name], monitor);
+bool OutputFolder::has_project() const {
+  return is_taken(path_ / kDatabaseName);
+}
+
+void OutputFolder::lock() {
+  for (bool is_first = true;; is_first = false) {
+    // The other job may have removed the folder.
+    fs::create_directories(path_);
+    const File& folder = lock_.emplace(path_, O_RDONLY | O_DIRECTORY);
+    struct stat status {};
+    if (flock(folder.descriptor(), LOCK_EX | LOCK_NB) == 0) {
+      if (fstat(folder.descriptor(), &status) != 0 || status.st_nlink > 0) return;
+    } else if (errno != EWOULDBLOCK) {  // not every file system can lock; SQLite's own lock then has to do
+      return;
+    }
+    if (is_first) note(monitor_, fmt::format("Another Conspect is writing to {}; waiting for it", path_.string()));
+    check_cancelled(monitor_);
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
-  database.commit();
-  for (PendingFile& file : reports) file.commit();
-  replies.discard();
+}
+
+void OutputFolder::recover() {
+  std::vector<fs::path> leftovers;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
+    if (is_pending_name(entry.path().filename().string())) leftovers.push_back(entry.path());
+  }
+  for (const fs::path& leftover : leftovers) {
+    const std::uint64_t hash = hash_file(leftover);
+    const auto report = std::ranges::find_if(
+        report_files(), [&](const ReportFile& each) { return is_noted(written_, each.name, hash); });
+    if (report == report_files().end()) {
+      fs::remove(leftover);
+      continue;
+    }
+    keep_if_changed(report->name, written_,
+                    ProjectFile(path_ / kDatabaseName, ProjectFile::Access::kRead).read_files(/*previous=*/true));
+    fs::rename(leftover, path_ / report->name);
+  }
+}
+
+void OutputFolder::keep_if_changed(const std::string& name, const FileHashes& written, const FileHashes& others) const {
+  const fs::path file = path_ / name;
+  if (!is_taken(file)) return;
+  const bool is_plain = fs::is_regular_file(fs::symlink_status(file));
+  const std::uint64_t hash = is_plain ? hash_file(file) : 0;
+  if (is_plain && (is_noted(written, name, hash) || is_noted(others, name, hash))) return;
+  fs::path kept = file;
+  for (int number = 1; is_taken(kept); ++number)
+    kept.replace_filename(fmt::format("{}.yours-{}{}", file.stem().string(), number, file.extension().string()));
+  if (is_plain) {
+    fs::copy_file(file, kept);
+  } else {
+    fs::rename(file, kept);
+  }
+  note(monitor_, fmt::format("{} had been changed; that version is now {}", file.string(), kept.filename().string()));
+}
+
+void OutputFolder::publish(const Study& study, ProjectFile& file, const std::function<void()>& commit) {
+  std::list<PendingFile> pending;
+  FileHashes hashes;
+  std::vector<fs::path> outdated;
+  for (const ReportFile& report : report_files()) {
+    if (!report.is_wanted(study)) {
+      if (written_.contains(report.name)) outdated.push_back(path_ / report.name);
+      continue;
+    }
+    PendingFile& own = pending.emplace_back(path_ / report.name, study.corpus->readers);
+    report.write(study, [&](std::string_view bytes) {
+      check_cancelled(monitor_);
+      own.append(bytes);
+    });
+    own.finish();
+    hashes[report.name] = hash_file(own.temporary_path());
+  }
+  file.write_files(hashes, written_);
+  check_cancelled(monitor_);
+  for (const ReportFile& report : report_files()) {
+    if (hashes.contains(report.name) || written_.contains(report.name)) keep_if_changed(report.name, written_);
+  }
+  commit();
+  for (PendingFile& own : pending) own.release();
+  for (PendingFile& own : pending) own.commit();
+  for (const fs::path& stale : outdated) fs::remove(stale);
+  if (lock_) fsync(lock_->descriptor());
+  written_ = std::move(hashes);
 }
 
 }  // namespace conspect

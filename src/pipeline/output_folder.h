@@ -1,19 +1,53 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 
-#include "store/project.h"
-#include "store/reply_store.h"
+#include "base/files.h"
+#include "store/project_file.h"
 
 namespace conspect {
 
-/// Throws, before any work is done, if the results could not go into this folder, or would replace files that
-/// Conspect did not write.
-void check_output_folder(const std::filesystem::path& folder);
+/// The database of a project's folder. Throws `InputError` if it has none.
+std::filesystem::path database_in(const std::filesystem::path& folder);
 
-/// Writes the database and the reports, and only when all are on the disk puts them in place. A report that was
-/// changed since Conspect wrote it is kept under another name.
-void write_outputs(const std::filesystem::path& folder, const Analysis& analysis, const Fitted& fitted,
-                   ReplyStore& replies, const Monitor& monitor);
+/// A project's folder, which no other job may change while this lives.
+///
+/// The database is the truth. New reports wait under hidden names until it is committed, and are then renamed; if the
+/// process dies in between, the next job that opens the folder finishes that.
+class OutputFolder {
+ public:
+  /// Makes the folder if need be, and waits for any other job. Throws `InputError` if results could not go there, or
+  /// would replace files that Conspect did not write.
+  OutputFolder(std::filesystem::path path, Monitor monitor);
+  /// Removes the folder if it made it and nothing was put there.
+  ~OutputFolder();
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  bool has_project() const;
+
+  /// Renders the reports, notes their hashes in `file`, calls `commit`, and puts them in place. A report that was
+  /// changed since Conspect wrote it is kept under another name.
+  void publish(const Study& study, ProjectFile& file, const std::function<void()>& commit);
+
+ private:
+  void lock();
+  void recover();
+  /// Copies a file that has neither of the hashes.
+  void keep_if_changed(const std::string& name, const FileHashes& written, const FileHashes& others = {}) const;
+
+  std::filesystem::path path_;
+  Monitor monitor_;
+  /// The folders that it made, the deepest first.
+  std::vector<std::filesystem::path> made_;
+  std::optional<File> lock_;
+  FileHashes written_;
+};
+
+/// As `FileHashes` has it.
+std::uint64_t hash_file(const std::filesystem::path& path);
 
 }  // namespace conspect

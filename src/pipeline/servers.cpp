@@ -25,16 +25,20 @@ fs::path replies_file(const Options& options, const fs::path& folder) {
   throw InputError("HOME is not set, so replies have no place; name a file with --llm-cache");
 }
 
-std::uint64_t fingerprint(const Texts& texts) {
-  std::uint64_t hash = 0;
-  for (const std::string_view text : texts.all()) hash = hash_bytes(text, hash);
-  return hash;
+/// A sum, so that the order of the rows does not matter.
+std::uint64_t fingerprint(const Corpus& corpus) {
+  std::uint64_t sum = 0;
+  for (std::size_t record = 0; record < corpus.size(); ++record) {
+    for (const std::size_t column : corpus.text_columns)
+      sum += corpus.is_left_out(record) ? 0 : hash_bytes(corpus.table.cell(record, column));
+  }
+  return sum;
 }
 
 }  // namespace
 
-Servers::Servers(const Texts& texts, const Options& options, const fs::path& folder, const Monitor& monitor)
-    : replies(replies_file(options, folder), folder.empty() ? folder : folder / kDatabaseName, fingerprint(texts),
+Servers::Servers(const Corpus& corpus, const Options& options, const fs::path& folder, const Monitor& monitor)
+    : replies(replies_file(options, folder), folder.empty() ? folder : folder / kDatabaseName, fingerprint(corpus),
               uses_server(options)) {
   if (!options.llm.url.empty()) chat.emplace(options.llm, replies.cache(), monitor);
   if (folder.empty() && !replies.file().empty()) note(monitor, "Replies are cached in " + replies.file().string());

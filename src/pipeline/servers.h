@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <optional>
 
+#include "conspect/corpus.h"
 #include "conspect/options.h"
 #include "llm/chat.h"
 #include "store/reply_store.h"
-#include "text/texts.h"
 
 namespace conspect {
 
@@ -14,7 +14,7 @@ namespace conspect {
 struct Servers {
   /// Replies are kept in `folder`, or if that is empty, where the options say. Throws `InputError` if the language
   /// model's address or key is wrong.
-  Servers(const Texts& texts, const Options& options, const std::filesystem::path& folder, const Monitor& monitor);
+  Servers(const Corpus& corpus, const Options& options, const std::filesystem::path& folder, const Monitor& monitor);
 
   ReplyStore replies;
   std::optional<Chat> chat;

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "conspect/run.h"
 #include "embed/lexical_encoder.h"
+#include "input/questions.h"
 #include "pipeline/embedding.h"
 #include "pipeline/grouping.h"
 #include "pipeline/servers.h"
@@ -64,16 +65,15 @@ Digest reconstruct_all(const Material& material, const Summarizer& vec2summ, boo
                                   kWholeSummaryWords);
 }
 
-std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options, const Monitor& monitor) {
-  const ThreadLimit limit(options.threads);
-  const std::unique_ptr<Summarizer> summarizer = make_summarizer(options, monitor);
-  const Texts texts(corpus, corpus.text_columns.front(), monitor);
-  if (!options.embedding.vectors.empty())
-    note(monitor, "--vectors has none for sentences, so they are compared by their words");
-  Servers servers(texts, options, {}, monitor);
+namespace {
 
+std::vector<GroupSummary> summarize_question(const Corpus& corpus, const Options& options, Servers& servers,
+                                             const Monitor& monitor) {
+  const std::unique_ptr<Summarizer> summarizer = make_summarizer(options, monitor);
+  const Texts texts(corpus, monitor);
   std::map<std::string_view, std::vector<std::uint32_t>> records_by_group;
   for (std::uint32_t record = 0; record < corpus.size(); ++record) {
+    if (corpus.is_left_out(record)) continue;
     records_by_group[corpus.group_column ? trim(corpus.table.cell(record, *corpus.group_column)) : ""].push_back(
         record);
   }
@@ -86,9 +86,10 @@ std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options
     summary.set_aside = records.size() - summary.records;
     if (!members.empty()) groups.push_back(std::move(members));
   }
+  if (groups.empty()) return summaries;
 
   const std::size_t words = options.summary.words > 0 ? options.summary.words : kWholeSummaryWords;
-  const Encoders encoders = open_encoders(texts, without_needless_model(options), monitor, servers.replies.cache(),
+  const Encoders encoders = open_encoders(texts, without_needless_model(options), monitor, {servers.replies.cache()},
                                           count_inversions(options, groups.size()));
   const Material material{.texts = texts, .encoders = encoders, .monitor = monitor};
   std::vector<Digest> digests =
@@ -104,6 +105,34 @@ std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options
   }
   if (servers.chat) write_groups(*servers.chat, material, groups, words, summaries);
   return summaries;
+}
+
+void renumber(Summary& summary, const Question& question) {
+  for (Sentence& sentence : summary) {
+    for (Source& source : sentence.sources) source.field.record = question.in_whole(source.field.record);
+    for (std::uint32_t& record : sentence.similar) record = question.in_whole(record);
+  }
+}
+
+}  // namespace
+
+std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options, const Monitor& monitor) {
+  const ThreadLimit limit(options.threads);
+  if (!options.embedding.vectors.empty())
+    note(monitor, "--vectors has none for sentences, so they are compared by their words");
+  Servers servers(corpus, options, {}, monitor);
+  const std::shared_ptr<const Corpus> borrowed(&corpus, [](const Corpus*) {});
+  std::vector<GroupSummary> all;
+  for (const Question& question : find_questions(corpus)) {
+    for (GroupSummary& summary : summarize_question(*corpus_of(question, borrowed), options, servers, monitor)) {
+      if (!question.id.empty()) summary.question = question.name;
+      renumber(summary.summary, question);
+      if (summary.writing) renumber(summary.writing->selection, question);
+      all.push_back(std::move(summary));
+    }
+  }
+  if (std::ranges::none_of(all, &GroupSummary::records)) refuse_textless(corpus);
+  return all;
 }
 
 }  // namespace conspect

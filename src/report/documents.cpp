@@ -1,7 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
+#include "report/csv.h"
 #include "report/report.h"
 #include "text/unicode.h"
 
@@ -9,38 +11,16 @@ namespace conspect {
 
 namespace {
 
-bool is_plain_number(std::string_view cell) {
-  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
-  return cell.find_first_not_of("0123456789.,") == std::string_view::npos;
-}
-
-/// Whether a spreadsheet would compute the cell rather than show it.
-bool is_formula(std::string_view cell) {
-  constexpr std::u32string_view kSigns = U"=+-@＝＋－＠";
-  return kSigns.find(first_character(trim(cell))) != std::u32string_view::npos && !is_plain_number(trim(cell));
-}
-
-void append_cell(std::string& line, std::string_view cell, char after) {
-  // Where Excel expects semicolons or tabs, those would start a new cell.
-  const bool needs_quotes = cell.find_first_of(",;\t\"\r\n") != std::string_view::npos;
-  if (needs_quotes) line += '"';
-  if (is_formula(cell)) line += '\'';
-  for (std::size_t quote = 0; (quote = cell.find('"')) != std::string_view::npos; cell.remove_prefix(quote + 1)) {
-    line.append(cell.substr(0, quote + 1)) += '"';
-  }
-  line += cell;
-  if (needs_quotes) line += '"';
-  line += after;
-}
-
-std::string header(const Table& table) {
-  const std::set<std::string> ours{"id", "theme_id", "theme", "fit", "note"};
-  std::set<std::string> taken = ours;
+std::string header(const Study& study) {
+  const Table& table = study.corpus->table;
+  std::vector<std::string> ours{"id", "theme_id", "theme", "fit", "note"};
+  if (study.questions.size() > 1) ours.emplace_back("question");
+  std::set<std::string> taken(ours.begin(), ours.end());
   for (const std::string& name : table.columns()) taken.insert(fold(name));
-  std::string line = "\xEF\xBB\xBFid,theme_id,theme,fit,note,";
+  std::string line = fmt::format("{}{},", kByteOrderMark, fmt::join(ours, ","));
   for (const std::string& original : table.columns()) {
     std::string name = original;
-    if (ours.contains(fold(name))) {
+    if (std::ranges::count(ours, fold(name)) > 0) {
       do {
         name += "_input";
       } while (!taken.insert(fold(name)).second);
@@ -50,30 +30,71 @@ std::string header(const Table& table) {
   return line;
 }
 
+void append_theme(std::string& line, std::optional<std::uint32_t> theme, const Analysis& analysis) {
+  append_cell(line, theme ? std::string_view(analysis.themes[*theme].id) : "");
+  append_cell(line, theme ? std::string_view(analysis.themes[*theme].name) : "");
+}
+
 }  // namespace
 
-void write_documents(const Analysis& analysis, const Sink& sink) {
-  const Corpus& corpus = *analysis.corpus;
-  const std::size_t columns = corpus.table.columns().size();
-  sink(header(corpus.table));
-  std::string line;
-  for (std::size_t record = 0; record < corpus.size(); ++record) {
-    const Placement& placement = analysis.placements[record];
-    line.clear();
-    append_cell(line, corpus.ids[record], ',');
-    if (placement.status == Status::placed) {
-      append_cell(line, analysis.themes[placement.theme].id, ',');
-      append_cell(line, analysis.themes[placement.theme].name, ',');
-      line += fmt::format("{:.2f},,", placement.fit);
-    } else {
-      line +=
-          fmt::format(",,,{}{},", placement.status == Status::unplaced ? "" : "set aside: ", name_of(placement.status));
+void for_each_answer(const Study& study, const std::function<void(const Analysis&, std::uint32_t)>& visit) {
+  std::vector<std::uint32_t> next(study.questions.size());
+  for (std::uint32_t record = 0; record < study.corpus->size(); ++record) {
+    for (std::size_t index = 0; index < next.size(); ++index) {
+      const Analysis& analysis = study.questions[index];
+      if (next[index] < analysis.placements.size() && analysis.question.in_whole(next[index]) == record)
+        visit(analysis, next[index]++);
     }
-    for (std::size_t column = 0; column < columns; ++column) {
-      append_cell(line, corpus.table.cell(record, column), column + 1 == columns ? '\n' : ',');
-    }
-    sink(line);
   }
+}
+
+std::string note_of(const Placement& placement) {
+  if (placement.status == Status::placed) return "";
+  return fmt::format("{}{}", placement.status == Status::unplaced ? "" : "set aside: ", name_of(placement.status));
+}
+
+void write_documents(const Study& study, const Sink& sink) {
+  const std::size_t columns = study.corpus->table.columns().size();
+  sink(header(study));
+  std::string line;
+  for_each_answer(study, [&](const Analysis& analysis, std::uint32_t record) {
+    const Placement& placement = analysis.placements[record];
+    const bool is_placed = placement.status == Status::placed;
+    line.clear();
+    append_cell(line, analysis.corpus->ids[record]);
+    append_theme(line, is_placed ? std::optional(placement.theme) : std::nullopt, analysis);
+    line += is_placed ? fmt::format("{:.2f},,", placement.fit) : fmt::format(",{},", note_of(placement));
+    if (study.questions.size() > 1) append_cell(line, analysis.question.name);
+    for (std::size_t column = 0; column < columns; ++column)
+      append_cell(line, analysis.corpus->table.cell(record, column), column + 1 == columns ? '\n' : ',');
+    sink(line);
+  });
+}
+
+void write_mentions(const Study& study, const Sink& sink) {
+  const bool has_questions = study.questions.size() > 1;
+  const bool has_columns = study.corpus->text_columns.size() > 1;
+  sink(fmt::format("{}id,theme_id,theme,tone,start,end,text{}{}\n", kByteOrderMark, has_questions ? ",question" : "",
+                   has_columns ? ",column" : ""));
+  std::vector<std::size_t> next(study.questions.size());
+  std::string line;
+  for_each_answer(study, [&](const Analysis& analysis, std::uint32_t record) {
+    const Corpus& corpus = *analysis.corpus;
+    std::size_t& index = next[&analysis - study.questions.data()];
+    for (; index < analysis.mentions.size() && analysis.mentions[index].source.field.record == record; ++index) {
+      const Mention& mention = analysis.mentions[index];
+      line.clear();
+      append_cell(line, corpus.ids[record]);
+      append_theme(line, mention.theme, analysis);
+      fmt::format_to(std::back_inserter(line), "{},{},{},", name_of(mention.tone), mention.source.start,
+                     mention.source.end);
+      append_cell(line, corpus.text(mention.source));
+      if (has_questions) append_cell(line, analysis.question.name);
+      if (has_columns) append_cell(line, corpus.table.columns()[mention.source.field.column]);
+      line.back() = '\n';
+      sink(line);
+    }
+  });
 }
 
 }  // namespace conspect

@@ -5,9 +5,9 @@
 
 namespace conspect {
 
-std::string percentage(std::size_t part, std::size_t whole) {
+std::string percentage(double part, double whole) {
   if (part == 0) return "0%";
-  const double share = 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+  const double share = 100.0 * part / whole;
   if (share < 0.05) return "<0.1%";
   if (part < whole && share >= 99.5) return ">99%";
   return fmt::format("{:.{}f}%", share, share < 9.95 ? 1 : 0);

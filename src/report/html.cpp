@@ -119,7 +119,7 @@ class PageData {
   /// A theme's size, and as many of its records as its share of the room allows: a fair sample, typical ones first.
   Json group(std::vector<std::uint32_t> records, const Counts& counts) {
     const std::size_t size = records.size();
-    const std::size_t room = kListedBytes * size / counts.base();
+    const std::size_t room = kListedBytes * size / std::max<std::size_t>(counts.base(), 1);
     std::ranges::sort(records, {}, [&](std::uint32_t record) { return corpus_.keys[record]; });
     std::size_t kept = 0;
     for (std::size_t bytes = 0; kept < size && bytes <= room; ++kept) {
@@ -207,7 +207,8 @@ std::string safe_in_script(const Json& json) {
 
 }  // namespace
 
-std::string render_html(const Analysis& analysis) {
+std::string render_html(const Study& study) {
+  const Analysis& analysis = study.questions[0];
   const auto file = [](std::string_view path) { return std::string(embedded_file(path).value()); };
   std::string style = file("web/report.css");
   std::string script = file("web/writing.js") + file("web/report.js");

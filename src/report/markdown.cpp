@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
 
 #include "report/reconstructed.h"
 #include "report/report.h"
+#include "report/shares.h"
 #include "report/writing.h"
 #include "text/unicode.h"
 
@@ -38,7 +39,7 @@ std::string list_quotes(const Summary& summary, const Corpus& corpus) {
                           escape(cited_records(sentence, corpus)));
       continue;
     }
-    const std::size_t others = sentence.similar.size() - 1;
+    const std::size_t others = std::max<std::size_t>(sentence.similar.size(), 1) - 1;
     list += fmt::format("- “{}” (record {}{})\n", escape(sentence.text),
                         escape(corpus.ids[sentence.sources[0].field.record]),
                         others == 0 ? "" : fmt::format(", and {} similar", with_commas(others)));
@@ -58,57 +59,106 @@ std::string render_summary(const Summary& summary, const std::optional<Writing>&
   return page + list_quotes(selection_of(summary, writing), corpus);
 }
 
-std::string marked_name(const Theme& theme) {
-  return escape(theme.name) + (has_written_name(theme) ? " (written name)" : "") + (theme.is_weak ? " (weak)" : "");
-}
+/// One question's part of the page.
+class Chapter {
+ public:
+  explicit Chapter(const Analysis& analysis) : analysis_(analysis), corpus_(*analysis.corpus), shares_(analysis) {}
 
-std::string table_row(const std::string& label, std::size_t records, const Counts& counts) {
-  return fmt::format("| {} | {} | {} |\n", label, with_commas(records), escape(percentage(records, counts.base())));
-}
+  std::string render() const {
+    const Counts counts = count_records(analysis_);
+    std::string page = fmt::format("# Themes: {}\n\n", escape(analysis_.question.name));
+    page += fmt::format("Of {}, {} placed in {}, {} unplaced and {}. {}\n\n", counted(counts.total, "record"),
+                        with_commas(counts.placed), describe_levels(analysis_), with_commas(counts.unplaced),
+                        describe_set_aside(counts), shares_.explain());
+    if (!corpus_.conditions.empty())
+      page += fmt::format("Only records where {}.\n\n", escape(fmt::format("{}", fmt::join(corpus_.conditions, "; "))));
+    if (counts.base() == 0) return page;
+    if (has_prose(analysis_)) page += escape(written_notice(analysis_.method)) + "\n\n";
+    if (analysis_.sampling) page += fmt::format("{}\n\n", kReconstructedNotice);
+    if (!analysis_.has_clear_themes) page += fmt::format("{}\n\n", kNoThemesNotice);
+    page += render_news() + "## Summary\n\n" + render_summary(analysis_.summary, analysis_.writing, corpus_);
+    if (analysis_.themes.empty()) return page + render_alerts();
+    page += analysis_.areas.empty() ? "\n## Themes\n\n" + table_of("Theme", shares_.ranked())
+                                    : "\n## Areas\n\n" + table_of("Area", shares_.ranked());
+    if (shares_.none().raw > 0) page += table_row("*Unplaced*", shares_.none());
+    if (std::ranges::any_of(all_levels(analysis_), &Theme::is_weak)) page += fmt::format("\n{}\n", kWeakNotice);
+    page += render_alerts();
+    if (analysis_.areas.empty()) page += "\n## Each theme\n";
+    for (const Theme* entry : shares_.ranked()) {
+      const std::vector<const Theme*> themes = entry->level == Level::area ? shares_.ranked(entry) : std::vector{entry};
+      if (entry->level == Level::area)
+        page += fmt::format("\n## {}\n\n{}", marked_name(*entry), table_of("Theme", themes));
+      for (const Theme* theme : themes) page += render_theme(*theme);
+    }
+    return page;
+  }
 
-std::string table_of(std::string_view title, std::span<const Theme* const> themes, const Counts& counts) {
-  std::string table = fmt::format("| {} | Records | Share |\n|---|---:|---:|\n", title);
-  for (const Theme* theme : themes) table += table_row(marked_name(*theme), theme->size, counts);
-  return table;
-}
+ private:
+  std::string marked_name(const Theme& theme) const {
+    std::string name = escape(theme.name);
+    for (const std::string_view remark : remarks_on(theme, shares_.of(theme))) name += fmt::format(" ({})", remark);
+    return name;
+  }
 
-std::string render_theme(const Theme& theme, const Analysis& analysis, const Counts& counts) {
-  std::string page = fmt::format("\n### {}\n\n{}, {}.", marked_name(theme), counted(theme.size, "record"),
-                                 escape(percentage(theme.size, counts.base())));
-  for (const std::string& keyword : theme.keywords)
-    page += (&keyword == theme.keywords.data() ? " Keywords: " : ", ") + escape(keyword);
-  page += "\n\n" + render_summary(theme.summary, theme.writing, *analysis.corpus);
-  const std::vector<const Theme*> parts = children_of(theme, analysis);
-  return parts.empty() ? page : page + "\n" + table_of("Subtheme", parts, counts);
-}
+  std::string table_row(const std::string& label, const Count& count) const {
+    return fmt::format("| {} | {} | {} |\n", label, shares_.count(count), escape(shares_.percent(count)));
+  }
+
+  std::string table_of(std::string_view title, std::span<const Theme* const> themes) const {
+    std::string table = fmt::format("| {} | Mentioned by | {} |\n|---|---:|---:|\n", title,
+                                    shares_.is_weighted() ? "Weighted share" : "Share");
+    for (const Theme* theme : themes) table += table_row(marked_name(*theme), shares_.of(*theme).mention);
+    return table;
+  }
+
+  std::string render_theme(const Theme& theme) const {
+    const Reach& reach = shares_.of(theme);
+    std::string page =
+        fmt::format("\n### {}\n\nMentioned by {} of {} {}s, {}.", marked_name(theme), shares_.count(reach.mention),
+                    shares_.count(shares_.base()), shares_.noun(), escape(shares_.percent(reach.mention)));
+    if (reach.unclear < reach.mention.raw) page += fmt::format(" Tone: {}.", describe_tones(reach));
+    for (const std::string& keyword : theme.keywords)
+      page += (&keyword == theme.keywords.data() ? " Keywords: " : ", ") + escape(keyword);
+    page += "\n\n" + render_summary(theme.summary, theme.writing, corpus_);
+    if (theme.positive) page += "\nPositive:\n\n" + list_quotes({*theme.positive}, corpus_);
+    if (theme.negative) page += "\nNegative:\n\n" + list_quotes({*theme.negative}, corpus_);
+    const std::vector<const Theme*> parts = shares_.ranked(&theme);
+    return parts.empty() ? page : page + "\n" + table_of("Subtheme", parts);
+  }
+
+  std::string render_news() const {
+    if (!analysis_.news) return "";
+    const News& news = *analysis_.news;
+    std::string page = fmt::format("## What is new\n\nThe latest batch, {}, brought {}.", escape(news.batch),
+                                   counted(corpus_.size() - news.first_record, "record"));
+    page += news.summary.empty()
+                ? " They say nothing that earlier ones did not.\n\n"
+                : " What they say that earlier ones did not:\n\n" + list_quotes(news.summary, corpus_) + "\n";
+    std::vector<const Theme*> themes = all_levels(analysis_);
+    std::erase_if(themes, [](const Theme* theme) { return !theme->is_new || theme->level != Level::theme; });
+    return themes.empty() ? page : page + table_of("New theme", themes) + "\n";
+  }
+
+  std::string render_alerts() const {
+    if (analysis_.alerts.empty()) return "";
+    std::string page = fmt::format("\n## Rare but serious\n\n{}\n\n", kAlertsNotice);
+    for (const Alert& alert : analysis_.alerts) {
+      page += fmt::format("- *{}:* “{}” (record {})\n", escape(alert.concern), escape(corpus_.text(alert.source)),
+                          escape(corpus_.ids[alert.source.field.record]));
+    }
+    return page;
+  }
+
+  const Analysis& analysis_;
+  const Corpus& corpus_;
+  Shares shares_;
+};
 
 }  // namespace
 
-std::string render_markdown(const Analysis& analysis) {
-  const Corpus& corpus = *analysis.corpus;
-  const Counts counts = count_records(analysis);
-  std::string page = fmt::format("# Themes: {}\n\n", escape(corpus.heading(corpus.text_columns[0])));
-  page += fmt::format("Of {}, {} placed in {}, {} unplaced and {}. Shares are of the {} not set aside.\n\n",
-                      counted(counts.total, "record"), with_commas(counts.placed), describe_levels(analysis),
-                      with_commas(counts.unplaced), describe_set_aside(counts), with_commas(counts.base()));
-  if (has_prose(analysis)) page += escape(written_notice(analysis.method)) + "\n\n";
-  if (analysis.sampling) page += fmt::format("{}\n\n", kReconstructedNotice);
-  if (!analysis.has_clear_themes) page += fmt::format("{}\n\n", kNoThemesNotice);
-  page += "## Summary\n\n" + render_summary(analysis.summary, analysis.writing, corpus);
-  if (analysis.themes.empty()) return page;
-  std::vector<const Theme*> top = all_levels(analysis);
-  std::erase_if(top, [](const Theme* theme) { return !theme->parent.empty(); });
-  page += analysis.areas.empty() ? "\n## Themes\n\n" + table_of("Theme", top, counts)
-                                 : "\n## Areas\n\n" + table_of("Area", top, counts);
-  if (counts.unplaced > 0) page += table_row("*Unplaced*", counts.unplaced, counts);
-  if (std::ranges::any_of(all_levels(analysis), &Theme::is_weak)) page += fmt::format("\n{}\n", kWeakNotice);
-  for (const Theme* entry : top) {
-    const std::vector<const Theme*> themes =
-        entry->level == Level::area ? children_of(*entry, analysis) : std::vector{entry};
-    if (entry->level == Level::area)
-      page += fmt::format("\n## {}\n\n{}", marked_name(*entry), table_of("Theme", themes, counts));
-    for (const Theme* theme : themes) page += render_theme(*theme, analysis, counts);
-  }
+std::string render_markdown(const Study& study) {
+  std::string page;
+  for (const Analysis& analysis : study.questions) page += (page.empty() ? "" : "\n") + Chapter(analysis).render();
   return page;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <filesystem>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -8,37 +8,63 @@
 
 #include "base/vector_file.h"
 #include "conspect/analysis.h"
+#include "text/cleaner.h"
 #include "themes/model.h"
 
 namespace conspect {
 
 inline constexpr std::string_view kDatabaseName = "conspect.db";
-/// SQLite's application id ("Cnsp") and user version.
-inline constexpr std::int64_t kApplicationId = 0x436E7370;
-inline constexpr std::int64_t kDatabaseFormat = 1;
+/// Stands for a theme's id where an edit set the theme aside.
+inline constexpr std::string_view kDismissed = "-";
 
-/// What a project keeps beside its analysis, so that later work needs no second fit.
+/// All that it takes, beside the encoder, to code a new text of one question.
 struct Fitted {
-  const ThemeModel& model;
-  /// By the model's theme: the index of the analysis's, if it has members.
-  std::vector<std::optional<std::uint32_t>> themes;
-  const VectorFile& vectors;
-  /// By record: its row of `vectors`, if it has one.
-  std::vector<std::optional<std::uint32_t>> rows;
+  Conventions conventions;
+  ThemeModel model;
+  /// By the model's theme: the id of the analysis's, `kDismissed`, or empty if it has none.
+  std::vector<std::string> theme_of_row;
+  /// The same for the texts that say "nothing".
+  std::string theme_of_nothing;
   /// By subtheme: a direction and a bias. A text is in the one of its theme's for which it scores highest.
   Matrix subtheme_rules;
+  /// By record: the hash of its cleaned text, or 0 if it has none.
+  std::vector<std::uint64_t> text_hashes;
+  /// By a text's hash: the record whose place an edit last decided. Among records with one text, it has the say.
+  std::map<std::uint64_t, std::uint32_t> corrected;
+  /// Quotes that an edit hid.
+  std::vector<Source> hidden;
+  /// The highest number that a theme's id ever had, so that no id is used twice.
+  std::size_t last_number = 0;
+};
+
+/// What later jobs need to know of the run's options.
+struct Settings {
+  /// As the user named it, or empty. A folder's path is absolute.
+  std::string model;
+  bool thorough = false;
+  /// Whether a server gave the vectors. Its address is not kept: texts go only where the user sends them.
+  bool used_server = false;
+  SummarizerKind summarizer = SummarizerKind::coverage;
+  std::size_t words = 0;
+  std::optional<std::vector<Code>> watch;
+};
+
+/// The state of a project.
+struct Project {
+  Study study;
+  /// By question.
+  std::vector<Fitted> fitted;
+  Settings settings;
+};
+
+/// The vectors of some distinct texts.
+struct TextVectors {
+  /// By row: the text's hash.
+  std::vector<std::uint64_t> hashes;
+  VectorFile vectors{0, 1};
 };
 
 /// By file name: a hash of what Conspect wrote there.
 using FileHashes = std::map<std::string, std::uint64_t>;
-
-/// Fills an empty file. docs/outputs.md describes the tables.
-void write_project(const std::filesystem::path& file, const Analysis& analysis, const Fitted& fitted,
-                   const FileHashes& files, const Monitor& monitor);
-
-/// These throw `InputError` for a file that is not a project, or is of a newer format.
-Analysis read_analysis(const std::filesystem::path& file);
-bool has_d2cs(const std::filesystem::path& file);
-FileHashes read_file_hashes(const std::filesystem::path& file);
 
 }  // namespace conspect

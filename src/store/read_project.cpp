@@ -1,143 +1,77 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
 #include <nlohmann/json.hpp>
-#include <utility>
+#include <unordered_map>
 
-#include "analysis/sampling_json.h"
+#include "base/task.h"
 #include "conspect/error.h"
-#include "store/d2cs_tables.h"
-#include "store/project.h"
-#include "store/sqlite.h"
+#include "input/questions.h"
+#include "input/respondents.h"
+#include "store/project_file.h"
+#include "store/values.h"
 
 namespace conspect {
 
-namespace fs = std::filesystem;
-
 namespace {
 
-template <typename Item>
-std::vector<Item> json_list(std::string_view text) {
-  return nlohmann::json::parse(text).get<std::vector<Item>>();
-}
+using Json = nlohmann::json;
 
-/// The value of an enumeration that has this name.
-template <typename Enumeration>
-Enumeration named(std::string_view name) {
+Status status_named(std::string_view name) {
   for (int value = 0;; ++value) {  // name_of throws past the last
-    if (name_of(static_cast<Enumeration>(value)) == name) return static_cast<Enumeration>(value);
+    if (name_of(static_cast<Status>(value)) == name) return static_cast<Status>(value);
   }
 }
 
-void read_facts(Database& database, Corpus& corpus, Analysis& analysis) {
-  Method& method = analysis.method;
-  for (Query fact(database, "SELECT name, value FROM facts"); fact.next();) {
-    const std::string_view name = fact.bytes(0);
-    if (name == "input") corpus.name = fact.bytes(1);
-    if (name == "model") method.model = fact.bytes(1);
-    if (name == "model_revision") method.model_revision = fact.bytes(1);
-    if (name == "languages") method.languages = json_list<std::string>(fact.bytes(1));
-    if (name == "student") method.used_student = fact.integer(1) != 0;
-    if (name == "ignored") method.ignored = json_list<std::string>(fact.bytes(1));
-    if (name == "clear_themes") analysis.has_clear_themes = fact.integer(1) != 0;
-    if (name == "llm") method.llm = fact.bytes(1);
-    if (name == "seed") method.seed = fact.integer(1);
-  }
+std::string read_fact(Database& database, std::string_view name) {
+  Query fact(database, "SELECT value FROM facts WHERE name = ?");
+  return std::string(fact.run(name) ? fact.bytes(0) : "");
 }
 
-void read_columns(Database& database, Corpus& corpus) {
-  for (Query column(database, "SELECT name, question FROM columns ORDER BY position"); column.next();) {
-    corpus.table.add_column(std::string(column.bytes(0)));
-    if (!column.is_null(1)) corpus.questions.emplace_back(column.bytes(1));
-  }
-  for (Query role(database, "SELECT role, position FROM roles JOIN columns USING (position) ORDER BY roles.rowid");
-       role.next();) {
-    const std::string_view name = role.bytes(0);
-    if (name == "text") corpus.text_columns.push_back(role.integer(1));
-    if (name == "compare") corpus.compare_columns.push_back(role.integer(1));
-    if (name == "control") corpus.control_columns.push_back(role.integer(1));
-    if (name == "id") corpus.id_column = role.integer(1);
-    if (name == "date") corpus.date_column = role.integer(1);
-    if (name == "group") corpus.group_column = role.integer(1);
-  }
+void check_columns(const Corpus& corpus, std::vector<std::size_t> columns) {
+  for (const auto& listed : {corpus.text_columns, corpus.compare_columns, corpus.control_columns})
+    columns.insert(columns.end(), listed.begin(), listed.end());
+  for (const auto column :
+       {corpus.id_column, corpus.date_column, corpus.question_column, corpus.weight_column, corpus.respondent_column})
+    columns.push_back(column.value_or(0));
+  if (corpus.text_columns.empty() || std::ranges::max(columns) >= corpus.table.columns().size())
+    throw Error("a column is missing");
 }
 
-void read_records(Database& database, Corpus& corpus, std::vector<Placement>& placements) {
-  for (Query row(database,
-                 "SELECT id, key, date, status, theme, fit, cells, "
-                 "subtheme - (SELECT count(*) FROM themes WHERE level != 'subtheme') FROM records ORDER BY record");
+Corpus read_records(Database& database, const Monitor& monitor) {
+  Corpus corpus;
+  read_roles(read_fact(database, "corpus"), corpus);
+  check_columns(corpus, {});
+  corpus.compare_numbers.resize(corpus.compare_columns.size());
+  for (Query row(database, "SELECT id, key, date, weight, left_out, numbers, cells FROM records ORDER BY record");
        row.next();) {
+    check_cancelled(monitor);
     corpus.ids.emplace_back(row.bytes(0));
     corpus.keys.push_back(row.integer(1));
     if (corpus.date_column) corpus.dates.push_back(row.is_null(2) ? std::nullopt : std::optional(row.integer(2)));
-    placements.push_back(
-        {named<Status>(row.bytes(3)), static_cast<std::uint32_t>(row.integer(4)), static_cast<float>(row.real(5))});
-    if (!row.is_null(7)) placements.back().subtheme = row.integer(7);
-    const auto cells = json_list<std::string>(row.bytes(6));
+    if (corpus.weight_column) corpus.weights.push_back(row.real(3));
+    if (!corpus.conditions.empty()) corpus.left_out.push_back(row.integer(4) != 0);
+    const Json numbers = row.is_null(5) ? Json() : Json::parse(row.bytes(5));
+    for (std::size_t index = 0; index < corpus.compare_numbers.size(); ++index)
+      corpus.compare_numbers[index].push_back(
+          numbers.at(index).is_null() ? std::nullopt : std::optional(numbers[index].get<double>()));
+    const auto cells = Json::parse(row.bytes(6)).get<std::vector<std::string>>();
+    if (cells.size() > corpus.table.columns().size()) throw Error("a record has too many cells");
     corpus.table.add_row(std::vector<std::string_view>(cells.begin(), cells.end()));
   }
-  corpus.compare_numbers.resize(corpus.compare_columns.size());
-  for (Query number(database, "SELECT compared, record, value FROM numbers"); number.next();) {
-    std::vector<std::optional<double>>& numbers = corpus.compare_numbers.at(number.integer(0));
-    numbers.resize(corpus.size());
-    numbers.at(number.integer(1)) = number.real(2);
+  for (auto& numbers : corpus.compare_numbers) {
+    if (std::ranges::none_of(numbers, &std::optional<double>::has_value)) numbers.clear();
   }
+  number_respondents(corpus);
+  return corpus;
 }
 
-void read_themes(Database& database, Analysis& analysis) {
-  for (Query row(database,
-                 "SELECT id, level, parent, name, keywords, size, stability, is_weak FROM themes ORDER BY theme");
-       row.next();) {
-    analysis.themes.push_back({std::string(row.bytes(0)), named<Level>(row.bytes(1)), std::string(row.bytes(2)),
-                               std::string(row.bytes(3)), json_list<std::string>(row.bytes(4)),
-                               static_cast<std::size_t>(row.integer(5))});
-    if (!row.is_null(6)) analysis.themes.back().stability = static_cast<float>(row.real(6));
-    analysis.themes.back().is_weak = row.integer(7) != 0;
-  }
-  std::map<std::int64_t, std::vector<Source>> sources;
-  for (Query row(database, "SELECT sentence, record, position, start, end FROM sources ORDER BY rowid"); row.next();) {
-    const auto number = [&](int column) { return static_cast<std::uint32_t>(row.integer(column)); };
-    sources[row.integer(0)].push_back({{number(1), number(2)}, number(3), number(4)});
-  }
-  const auto writing_of = [&](const Query& row, int theme) -> std::optional<Writing>& {
-    return row.is_null(theme) ? analysis.writing : analysis.themes.at(row.integer(theme)).writing;
-  };
-  for (Query row(database, "SELECT theme, lost, phrase_name, dropped FROM prose"); row.next();) {
-    writing_of(row, 0) = {
-        std::string(row.bytes(1)), {}, std::string(row.bytes(2)), json_list<std::string>(row.bytes(3))};
-  }
-  for (Query row(database,
-                 "SELECT sentence, theme, text, kind, similar, is_selection FROM sentences ORDER BY sentence");
-       row.next();) {
-    Summary& shown = row.is_null(1) ? analysis.summary : analysis.themes.at(row.integer(1)).summary;
-    Summary& summary = row.integer(5) != 0 ? writing_of(row, 1).value().selection : shown;
-    summary.push_back({std::string(row.bytes(2)), named<SentenceKind>(row.bytes(3)), sources.at(row.integer(0)),
-                       json_list<std::uint32_t>(row.bytes(4))});
-  }
-}
-
-void read_rankings(Database& database, std::vector<Theme>& themes) {
-  const std::map<std::string_view, Ranking Rankings::*> kinds{
-      {"topics", &Rankings::topics}, {"terms", &Rankings::terms}, {"documents", &Rankings::documents}};
-  for (Query row(database, "SELECT theme, kind, total, best FROM rankings"); row.next();) {
-    std::optional<Rankings>& rankings = themes.at(row.integer(0)).rankings;
-    Ranking& ranking = (rankings ? *rankings : rankings.emplace()).*kinds.at(row.bytes(1));
-    ranking.total = row.integer(2);
-    for (const auto& [name, score] : json_list<std::pair<std::string, double>>(row.bytes(3))) {
-      ranking.best.push_back({name, score});
-    }
-  }
-}
-
-void read_samplings(Database& database, Analysis& analysis) {
-  for (Query row(database, "SELECT theme, data FROM samplings"); row.next();) {
-    (row.is_null(0) ? analysis.sampling : analysis.themes.at(row.integer(0)).sampling) =
-        sampling_from_json(row.bytes(1));
-  }
-}
-
-/// The table has all levels in one list, by which other tables refer to them.
-void part_levels(Analysis& analysis) {
-  for (Theme& theme : std::exchange(analysis.themes, {})) {
+void read_themes(Database& database, std::size_t question, Analysis& analysis) {
+  Query row(database, "SELECT theme FROM themes WHERE question = ? ORDER BY position");
+  for (bool more = row.run(question); more; more = row.next()) {
+    Theme theme = read_theme(row.bytes(0));
+    if (theme.level < Level::area || theme.level > Level::subtheme) throw Error("a theme has no level");
     (theme.level == Level::theme  ? analysis.themes
      : theme.level == Level::area ? analysis.areas
                                   : analysis.subthemes)
@@ -145,54 +79,165 @@ void part_levels(Analysis& analysis) {
   }
 }
 
-/// Opens a project for `read`, and turns any failure into a refusal.
-template <typename Read>
-auto with_project(const fs::path& file, Read read) {
-  try {
-    Database database(file, Database::Access::kRead, "it");
-    Query header(database, "SELECT * FROM pragma_application_id, pragma_user_version");
-    if (!header.next() || header.integer(0) != kApplicationId) throw Error("it has no mark of Conspect's");
-    if (header.integer(1) > kDatabaseFormat) {
-      throw InputError(fmt::format("{} has format {}, and this Conspect reads up to {}; upgrade it", file.string(),
-                                   header.integer(1), kDatabaseFormat));
+/// Finds the themes of one level by their ids.
+class ThemeIndex {
+ public:
+  explicit ThemeIndex(const std::vector<Theme>& themes) {
+    for (const Theme& theme : themes) indices_.emplace(theme.id, &theme - themes.data());
+  }
+  std::optional<std::uint32_t> operator[](std::string_view id) const {
+    return id.empty() ? std::nullopt : std::optional(indices_.at(id));
+  }
+
+ private:
+  std::unordered_map<std::string_view, std::uint32_t> indices_;
+};
+
+void read_answers(Database& database, std::size_t question, Analysis& analysis, Fitted& fitted,
+                  const Monitor& monitor) {
+  const ThemeIndex themes(analysis.themes);
+  const ThemeIndex subthemes(analysis.subthemes);
+  Query row(database,
+            "SELECT status, theme, subtheme, fit, text_hash, mentions FROM answers WHERE question = ? ORDER BY record");
+  for (bool more = row.run(question); more; more = row.next()) {
+    check_cancelled(monitor);
+    const auto record = static_cast<std::uint32_t>(analysis.placements.size());
+    const Status status = status_named(row.bytes(0));
+    const auto theme = themes[row.bytes(1)];
+    if (theme.has_value() != (status == Status::placed)) throw Error("a record's theme is missing");
+    analysis.placements.push_back(
+        {status, theme.value_or(0), static_cast<float>(row.real(3)), subthemes[row.bytes(2)]});
+    fitted.text_hashes.push_back(row.integer(4));
+    for (const Json& mention : Json::parse(row.bytes(5))) {
+      analysis.mentions.push_back({{{record, mention.at(0)}, mention.at(1), mention.at(2)},
+                                   themes[mention.at(3).get_ref<const std::string&>()],
+                                   subthemes[mention.at(4).get_ref<const std::string&>()],
+                                   std::min(mention.at(5).get<Tone>(), Tone::negative)});
     }
-    return read(database);
-  } catch (const InputError&) {
-    throw;
-  } catch (const std::exception& error) {
-    throw InputError(fmt::format("{} is damaged or is no Conspect project ({}); move it away, or name another folder",
-                                 file.string(), error.what()));
+  }
+}
+
+void read_questions(Database& database, Project& project, const Monitor& monitor) {
+  Study& study = project.study;
+  std::vector<Question> questions;
+  for (Query row(database, "SELECT analysis, fitted FROM questions JOIN models USING (question) ORDER BY question");
+       row.next();) {
+    Analysis& analysis = study.questions.emplace_back();
+    read_analysis(row.bytes(0), analysis);
+    check_columns(*study.corpus, analysis.question.columns);
+    read_themes(database, questions.size(), analysis);
+    read_answers(database, questions.size(), analysis, project.fitted.emplace_back(read_fitted(row.bytes(1))), monitor);
+    questions.push_back(analysis.question);
+  }
+  questions = find_questions(*study.corpus, std::move(questions));
+  if (questions.size() != study.questions.size()) throw Error("a question is missing");
+  for (std::size_t index = 0; index < questions.size(); ++index) {
+    if (questions[index].columns.empty()) throw Error("a question has no column");
+    study.questions[index].corpus = corpus_of(questions[index], study.corpus);
+    study.questions[index].question = std::move(questions[index]);
   }
 }
 
 }  // namespace
 
-Analysis read_analysis(const fs::path& file) {
-  return with_project(file, [](Database& database) {
-    Corpus corpus;
-    Analysis analysis;
-    read_facts(database, corpus, analysis);
-    read_columns(database, corpus);
-    read_records(database, corpus, analysis.placements);
-    read_themes(database, analysis);
-    read_rankings(database, analysis.themes);
-    read_samplings(database, analysis);
-    part_levels(analysis);
-    analysis.d2cs = read_d2cs(database, corpus.size());
-    analysis.corpus = std::make_shared<const Corpus>(std::move(corpus));
-    return analysis;
+template <typename Read>
+auto ProjectFile::guarded(Read read) {
+  try {
+    return read();
+  } catch (const InputError&) {
+    throw;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& error) {
+    std::string_view reason = error.what();
+    if (reason.starts_with("cannot use")) reason.remove_prefix(reason.rfind(": ") + 2);
+    throw InputError(fmt::format("{} is damaged or is no Conspect project ({}); move it away, or name another folder",
+                                 file_.string(), reason.substr(0, 120)));
+  }
+}
+
+void ProjectFile::check_format() {
+  guarded([&] {
+    if (database_.single_integer("PRAGMA application_id") != kApplicationId)
+      throw Error("it has no mark of Conspect's");
+    if (const std::int64_t format = database_.single_integer("PRAGMA user_version"); format > kDatabaseFormat) {
+      throw InputError(fmt::format("{} has format {}, and this Conspect reads up to {}; upgrade it", file_.string(),
+                                   format, kDatabaseFormat));
+    }
   });
 }
 
-bool has_d2cs(const fs::path& file) {
-  return with_project(file, has_d2cs_tables);
+void ProjectFile::check_integrity() {
+  guarded([&] {
+    if (Query check(database_, "PRAGMA quick_check(1)"); !check.next() || check.bytes(0) != "ok")
+      throw Error("a page is broken");
+  });
 }
 
-FileHashes read_file_hashes(const fs::path& file) {
-  return with_project(file, [](Database& database) {
+Project ProjectFile::read(const Monitor& monitor) {
+  return guarded([&] {
+    Project project;
+    Corpus corpus = read_records(database_, monitor);
+    corpus.readers = std::filesystem::status(file_).permissions() | std::filesystem::perms::owner_all;
+    project.study.corpus = std::make_shared<const Corpus>(std::move(corpus));
+    read_settings(read_fact(database_, "settings"), project);
+    read_questions(database_, project, monitor);
+    for (Query row(database_, "SELECT action FROM history ORDER BY step"); row.next();)
+      project.study.history.emplace_back(row.bytes(0));
+    check_bounds(project);
+    return project;
+  });
+}
+
+std::optional<TermTable> ProjectFile::read_table(std::size_t question) {
+  return guarded([&] {
+    Query row(database_, "SELECT terms FROM encoders WHERE question = ?");
+    return row.run(question) ? std::optional(read_term_table(row.bytes(0))) : std::nullopt;
+  });
+}
+
+std::vector<bool> ProjectFile::read_vectors(std::size_t question, TextVectors& wanted) {
+  return guarded([&] {
+    std::unordered_map<std::uint64_t, std::uint32_t> rows;
+    for (std::uint32_t row = 0; row < wanted.hashes.size(); ++row) rows.emplace(wanted.hashes[row], row);
+    std::vector<bool> is_found(wanted.hashes.size());
+    const std::size_t row_bytes = wanted.vectors.columns() * sizeof(std::int16_t);
+    Query block(database_, "SELECT hashes, data FROM vectors WHERE question = ?");
+    for (bool more = block.run(question); more; more = block.next()) {
+      std::vector<std::uint64_t> hashes(block.bytes(0).size() / sizeof(std::uint64_t));
+      if (hashes.empty() || block.bytes(1).size() != hashes.size() * row_bytes)
+        throw Error("its vectors have the wrong size");
+      std::memcpy(hashes.data(), block.bytes(0).data(), hashes.size() * sizeof(std::uint64_t));
+      for (std::size_t index = 0; index < hashes.size(); ++index) {
+        const auto row = rows.find(hashes[index]);
+        if (row == rows.end()) continue;
+        wanted.vectors.write_rounded(row->second, block.bytes(1).substr(index * row_bytes, row_bytes));
+        is_found[row->second] = true;
+      }
+    }
+    return is_found;
+  });
+}
+
+FileHashes ProjectFile::read_files(bool previous) {
+  return guarded([&] {
     FileHashes hashes;
-    for (Query row(database, "SELECT name, hash FROM files"); row.next();) hashes.emplace(row.bytes(0), row.integer(1));
+    Query row(database_, "SELECT name, hash FROM files WHERE is_previous = ?");
+    for (bool more = row.run(previous); more; more = row.next()) hashes.emplace(row.bytes(0), row.integer(1));
     return hashes;
+  });
+}
+
+std::string ProjectFile::describe_user_work() {
+  return guarded([&]() -> std::string {
+    if (const std::size_t steps = database_.single_integer("SELECT count(*) FROM history"); steps > 0)
+      return steps == 1 ? "an edit or an added batch" : fmt::format("{} edits or added batches", steps);
+    Query other(
+        database_,
+        "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite%' AND name NOT IN "
+        "('facts', 'records', 'questions', 'models', 'themes', 'answers', 'history', 'files', 'encoders', "
+        "'vectors', 'embeddings', 'replies')");
+    return other.next() ? fmt::format("a table of your own, \"{}\"", other.bytes(0)) : "";
   });
 }
 

@@ -17,11 +17,6 @@ constexpr std::int64_t kRepliesId = 0x436E7352;
 constexpr std::string_view kTable =
     "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, texts INTEGER NOT NULL, reply BLOB NOT NULL)";
 
-std::int64_t single_integer(Database& database, const std::string& statement) {
-  Query query(database, statement);
-  return query.next() ? query.integer(0) : 0;
-}
-
 }  // namespace
 
 ReplyStore::ReplyStore(fs::path file, const fs::path& project, std::uint64_t texts, bool uses_server)
@@ -29,7 +24,7 @@ ReplyStore::ReplyStore(fs::path file, const fs::path& project, std::uint64_t tex
   if (fs::exists(file_)) open();
   if (!fs::exists(project)) return;
   project_.emplace(project, Database::Access::kRead, project.string());
-  if (single_integer(*project_, "SELECT count(*) FROM sqlite_schema WHERE name = 'replies'") == 0) project_.reset();
+  if (project_->single_integer("SELECT count(*) FROM sqlite_schema WHERE name = 'replies'") == 0) project_.reset();
 }
 
 void ReplyStore::open() {
@@ -40,7 +35,7 @@ void ReplyStore::open() {
     own_->execute("PRAGMA busy_timeout = 10000");
     // SQLite takes a file of one byte for an empty database.
     const bool is_new = fs::file_size(file_) == 0;
-    if (!is_new && single_integer(*own_, "PRAGMA application_id") != kRepliesId) throw Error("it is another file");
+    if (!is_new && own_->single_integer("PRAGMA application_id") != kRepliesId) throw Error("it is another file");
     // With a write-ahead log, a reply outlives a killed process without waiting for the disk.
     own_->execute(fmt::format("PRAGMA application_id = {}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {}",
                               kRepliesId, kTable));

@@ -1,6 +1,7 @@
 #include "store/sqlite.h"
 
 #include <fmt/core.h>
+#define SQLITE_ENABLE_SESSION
 #include <sqlite3.h>
 
 #include "conspect/error.h"
@@ -10,7 +11,9 @@ namespace conspect {
 Database::Database(const std::filesystem::path& path, Access access, std::string shown_path)
     : shown_path_(std::move(shown_path)), connection_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
-  const int flags = access == Access::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+  const int flags = access == Access::kRead
+                        ? SQLITE_OPEN_READONLY
+                        : SQLITE_OPEN_READWRITE | (access == Access::kCreate ? SQLITE_OPEN_CREATE : 0);
   // A relative path that starts with "file:" would be taken for a URI.
   const int status =
       sqlite3_open_v2(std::filesystem::absolute(path).c_str(), &opened, flags | SQLITE_OPEN_NOMUTEX, nullptr);
@@ -20,6 +23,40 @@ Database::Database(const std::filesystem::path& path, Access access, std::string
 
 void Database::execute(const std::string& statements) {
   check(sqlite3_exec(connection_.get(), statements.c_str(), nullptr, nullptr, nullptr));
+}
+
+std::int64_t Database::single_integer(const std::string& statement) {
+  Query query(*this, statement);
+  return query.next() ? query.integer(0) : 0;
+}
+
+void Database::apply(std::string_view changes) {
+  std::string copy(changes);
+  const auto on_conflict = [](void*, int, sqlite3_changeset_iter*) { return SQLITE_CHANGESET_ABORT; };
+  const int status = sqlite3changeset_apply(connection_.get(), static_cast<int>(copy.size()), copy.data(), nullptr,
+                                            on_conflict, nullptr);
+  if (status == SQLITE_ABORT)
+    throw Error(fmt::format("cannot undo in {}: another program has changed it since", shown_path_));
+  check(status);
+}
+
+Recorder::Recorder(Database& database, std::span<const char* const> tables)
+    : database_(database), session_(nullptr, sqlite3session_delete) {
+  sqlite3_session* made = nullptr;
+  database_.check(sqlite3session_create(database_.connection_.get(), "main", &made));
+  session_.reset(made);
+  for (const char* table : tables) database_.check(sqlite3session_attach(made, table));
+}
+
+std::string Recorder::inverse() const {
+  using Buffer = std::unique_ptr<void, void (*)(void*)>;
+  int size = 0;
+  void* bytes = nullptr;
+  database_.check(sqlite3session_changeset(session_.get(), &size, &bytes));
+  const Buffer changes(bytes, sqlite3_free);
+  database_.check(sqlite3changeset_invert(size, changes.get(), &size, &bytes));
+  const Buffer inverted(bytes, sqlite3_free);
+  return size == 0 ? "" : std::string(static_cast<const char*>(inverted.get()), size);
 }
 
 void Database::check(int status) const {

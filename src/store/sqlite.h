@@ -5,11 +5,13 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 struct sqlite3;
 struct sqlite3_stmt;
+struct sqlite3_session;
 
 namespace conspect {
 
@@ -21,17 +23,36 @@ struct Blob {
 /// An open SQLite database. Every failure throws an `Error` that names `shown_path`.
 class Database {
  public:
-  enum class Access { kRead, kCreate };
+  /// A file that is opened to change may still be read-only.
+  enum class Access { kRead, kChange, kCreate };
   Database(const std::filesystem::path& path, Access access, std::string shown_path);
 
   void execute(const std::string& statements);
+  /// The first value of a query's result, or 0.
+  std::int64_t single_integer(const std::string& statement);
+  /// Applies what `Recorder::inverse` gave.
+  void apply(std::string_view changes);
 
  private:
+  friend class Recorder;
   friend class Query;
   void check(int status) const;
 
   std::string shown_path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
+};
+
+/// Notes the changes to some tables, which have primary keys.
+class Recorder {
+ public:
+  Recorder(Database& database, std::span<const char* const> tables);
+
+  /// What would undo them.
+  std::string inverse() const;
+
+ private:
+  Database& database_;
+  std::unique_ptr<sqlite3_session, void (*)(sqlite3_session*)> session_;
 };
 
 /// A prepared statement.

@@ -1,13 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
-#include "analysis/sampling_json.h"
 #include "base/task.h"
-#include "store/d2cs_tables.h"
-#include "store/project.h"
-#include "store/sqlite.h"
+#include "store/project_file.h"
+#include "store/values.h"
 
 namespace conspect {
 
@@ -15,195 +14,169 @@ namespace {
 
 constexpr std::size_t kBlockRows = 1024;
 
-// The file is renamed into place when whole, so it needs no journal.
+// A new file is renamed into place when whole, so it needs no journal.
 constexpr std::string_view kSchema = R"(
 PRAGMA page_size = {}; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
 PRAGMA application_id = {}; PRAGMA user_version = {};
 BEGIN;
-CREATE TABLE facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
-CREATE TABLE files (name TEXT PRIMARY KEY, hash INTEGER NOT NULL) WITHOUT ROWID;
-CREATE TABLE columns (position INTEGER PRIMARY KEY, name TEXT NOT NULL, question TEXT);
-CREATE TABLE roles (role TEXT NOT NULL, position INTEGER NOT NULL REFERENCES columns);
-CREATE TABLE records (record INTEGER PRIMARY KEY, id TEXT NOT NULL, key INTEGER NOT NULL, date INTEGER,
-  status TEXT NOT NULL, theme INTEGER REFERENCES themes, fit REAL, vector INTEGER, cells TEXT NOT NULL,
-  subtheme INTEGER REFERENCES themes);
-CREATE TABLE numbers (compared INTEGER NOT NULL, record INTEGER NOT NULL REFERENCES records, value REAL NOT NULL);
-CREATE TABLE themes (theme INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, level TEXT NOT NULL, parent TEXT,
-  name TEXT NOT NULL, keywords TEXT NOT NULL, size INTEGER NOT NULL, model_row INTEGER, stability REAL,
-  is_weak INTEGER NOT NULL);
-CREATE TABLE sentences (sentence INTEGER PRIMARY KEY, theme INTEGER REFERENCES themes, text TEXT NOT NULL,
-  kind TEXT NOT NULL, similar TEXT NOT NULL, is_selection INTEGER NOT NULL);
-CREATE TABLE prose (theme INTEGER REFERENCES themes, lost TEXT NOT NULL, phrase_name TEXT NOT NULL,
-  dropped TEXT NOT NULL);
-CREATE TABLE sources (sentence INTEGER NOT NULL REFERENCES sentences, record INTEGER NOT NULL REFERENCES records,
-  position INTEGER NOT NULL REFERENCES columns, start INTEGER NOT NULL, end INTEGER NOT NULL);
-CREATE TABLE rankings (theme INTEGER NOT NULL REFERENCES themes, kind TEXT NOT NULL, total INTEGER NOT NULL,
-  best TEXT NOT NULL);
-CREATE TABLE samplings (theme INTEGER REFERENCES themes, data TEXT NOT NULL);
-CREATE TABLE model (name TEXT PRIMARY KEY, rows INTEGER NOT NULL, data BLOB NOT NULL);
-CREATE TABLE vectors (first INTEGER PRIMARY KEY, rows INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE records (record INTEGER PRIMARY KEY, id TEXT NOT NULL, key INTEGER NOT NULL, date INTEGER, weight REAL,
+  left_out INTEGER, numbers TEXT, cells TEXT NOT NULL);
+CREATE TABLE questions (question INTEGER PRIMARY KEY, analysis TEXT NOT NULL);
+CREATE TABLE models (question INTEGER PRIMARY KEY, fitted BLOB NOT NULL);
+CREATE TABLE themes (id TEXT PRIMARY KEY, question INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,
+  theme TEXT NOT NULL);
+CREATE TABLE answers (question INTEGER NOT NULL, record INTEGER NOT NULL, status TEXT NOT NULL, theme TEXT,
+  subtheme TEXT, fit REAL, text_hash INTEGER NOT NULL, mentions TEXT NOT NULL, PRIMARY KEY (question, record)) WITHOUT ROWID;
+CREATE TABLE history (step INTEGER PRIMARY KEY, action TEXT NOT NULL, undo BLOB NOT NULL);
+CREATE TABLE files (name TEXT NOT NULL, is_previous INTEGER NOT NULL, hash INTEGER NOT NULL);
+CREATE TABLE encoders (question INTEGER PRIMARY KEY, terms BLOB NOT NULL);
+CREATE TABLE vectors (question INTEGER NOT NULL, step INTEGER NOT NULL, hashes BLOB NOT NULL, data BLOB NOT NULL);
+CREATE TABLE embeddings (key INTEGER, checksum INTEGER, vector BLOB);
 )";
 
-void write_facts(Database& database, const Analysis& analysis, const FileHashes& files) {
-  Query fact(database, "INSERT INTO facts VALUES (?, ?)");
-  fact.run("input", analysis.corpus->name);
-  fact.run("model", analysis.method.model);
-  fact.run("model_revision", analysis.method.model_revision);
-  fact.run("languages", nlohmann::json(analysis.method.languages).dump());
-  fact.run("student", analysis.method.used_student);
-  fact.run("seed", analysis.method.seed);
-  fact.run("ignored", nlohmann::json(analysis.method.ignored).dump());
-  fact.run("clear_themes", analysis.has_clear_themes);
-  fact.run("llm", analysis.method.llm);
-  Query file(database, "INSERT INTO files VALUES (?, ?)");
-  for (const auto& [name, hash] : files) file.run(name, hash);
-}
+/// The tables whose changes `undo` takes back. Records and vectors only grow.
+constexpr std::array kStateTables{"facts", "questions", "models", "themes", "answers"};
 
-void write_columns(Database& database, const Corpus& corpus) {
-  Query column(database, "INSERT INTO columns VALUES (?, ?, ?)");
-  for (std::size_t index = 0; index < corpus.table.columns().size(); ++index) {
-    column.run(index, corpus.table.columns()[index],
-               index < corpus.questions.size() ? std::optional(corpus.questions[index]) : std::nullopt);
-  }
-  Query role(database, "INSERT INTO roles VALUES (?, ?)");
-  for (const std::size_t index : corpus.text_columns) role.run("text", index);
-  for (const std::size_t index : corpus.compare_columns) role.run("compare", index);
-  for (const std::size_t index : corpus.control_columns) role.run("control", index);
-  if (corpus.id_column) role.run("id", corpus.id_column);
-  if (corpus.date_column) role.run("date", corpus.date_column);
-  if (corpus.group_column) role.run("group", corpus.group_column);
-  Query number(database, "INSERT INTO numbers VALUES (?, ?, ?)");
-  for (std::size_t compared = 0; compared < corpus.compare_numbers.size(); ++compared) {
-    for (std::size_t record = 0; record < corpus.compare_numbers[compared].size(); ++record) {
-      if (const auto value = corpus.compare_numbers[compared][record]) number.run(compared, record, value);
-    }
-  }
-}
-
-void write_records(Database& database, const Analysis& analysis, const Fitted& fitted, Task& task) {
-  const Corpus& corpus = *analysis.corpus;
-  const std::size_t first_subtheme = analysis.themes.size() + analysis.areas.size();
-  Query insert(database, "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-  for (std::size_t record = 0; record < corpus.size(); ++record) {
+void write_records(Database& database, const Corpus& corpus, Task& task) {
+  Query insert(database, "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+  for (std::size_t record = database.single_integer("SELECT max(record) + 1 FROM records"); record < corpus.size();
+       ++record) {
     nlohmann::json cells = nlohmann::json::array();
     for (std::size_t column = 0; column < corpus.table.columns().size(); ++column)
       cells.push_back(corpus.table.cell(record, column));
-    const Placement& placement = analysis.placements[record];
-    const bool is_placed = placement.status == Status::placed;
-    insert.run(record, corpus.ids[record], corpus.keys[record],
-               corpus.dates.empty() ? std::nullopt : corpus.dates[record], name_of(placement.status),
-               is_placed ? std::optional(placement.theme) : std::nullopt,
-               is_placed ? std::optional<double>(placement.fit) : std::nullopt, fitted.rows[record], cells.dump(),
-               placement.subtheme ? std::optional(first_subtheme + *placement.subtheme) : std::nullopt);
+    nlohmann::json numbers;
+    for (const auto& column : corpus.compare_numbers) {
+      const auto number = column.empty() ? std::nullopt : column[record];
+      numbers.push_back(number ? nlohmann::json(*number) : nlohmann::json());
+    }
+    insert.run(
+        record, corpus.ids[record], corpus.keys[record], corpus.dates.empty() ? std::nullopt : corpus.dates[record],
+        corpus.weights.empty() ? std::nullopt : std::optional(corpus.weights[record]), corpus.is_left_out(record),
+        numbers.is_null() ? std::nullopt : std::optional(numbers.dump()), cells.dump());
     if (record % kBlockRows == 0) task.advance(kBlockRows);
   }
 }
 
-void write_themes(Database& database, const Analysis& analysis, const Fitted& fitted) {
-  Query insert_theme(database, "INSERT INTO themes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-  Query insert_sentence(database, "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)");
-  Query insert_prose(database, "INSERT INTO prose VALUES (?, ?, ?, ?)");
-  Query insert_source(database, "INSERT INTO sources VALUES (?, ?, ?, ?, ?)");
-  std::size_t number = 0;
-  const auto write_sentences = [&](const Summary& summary, std::optional<std::uint32_t> theme, bool is_selection) {
-    for (const Sentence& sentence : summary) {
-      insert_sentence.run(number, theme, sentence.text, name_of(sentence.kind), nlohmann::json(sentence.similar).dump(),
-                          is_selection);
-      for (const Source& source : sentence.sources) {
-        insert_source.run(number, source.field.record, source.field.column, source.start, source.end);
-      }
-      ++number;
+std::optional<std::string_view> id_of(std::optional<std::uint32_t> index, const std::vector<Theme>& themes) {
+  return index ? std::optional<std::string_view>(themes[*index].id) : std::nullopt;
+}
+
+void write_answers(Database& database, std::size_t question, const Analysis& analysis, const Fitted& fitted,
+                   Task& task) {
+  // A row that is as it was is left alone, so that a small edit writes little.
+  Query insert(database,
+               "INSERT INTO answers VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE "
+               "SET (status, theme, subtheme, fit, text_hash, mentions) = (?3, ?4, ?5, ?6, ?7, ?8) "
+               "WHERE (status, theme, subtheme, fit, text_hash, mentions) IS NOT (?3, ?4, ?5, ?6, ?7, ?8)");
+  auto mention = analysis.mentions.begin();
+  std::string mentions;
+  for (std::uint32_t record = 0; record < analysis.placements.size(); ++record) {
+    mentions = "[";
+    for (; mention != analysis.mentions.end() && mention->source.field.record == record; ++mention) {
+      fmt::format_to(std::back_inserter(mentions), R"({}[{},{},{},"{}","{}",{}])", mentions.size() > 1 ? "," : "",
+                     mention->source.field.column, mention->source.start, mention->source.end,
+                     id_of(mention->theme, analysis.themes).value_or(""),
+                     id_of(mention->subtheme, analysis.subthemes).value_or(""), static_cast<int>(mention->tone));
     }
-  };
-  const auto write_summary = [&](const auto& holder, std::optional<std::uint32_t> theme) {
-    write_sentences(holder.summary, theme, false);
-    if (const std::optional<Writing>& writing = holder.writing) {
-      write_sentences(writing->selection, theme, true);
-      insert_prose.run(theme, writing->lost, writing->phrase_name, nlohmann::json(writing->dropped).dump());
-    }
-  };
-  write_summary(analysis, std::nullopt);
-  const std::vector<const Theme*> all = all_levels(analysis);
-  for (std::uint32_t index = 0; index < all.size(); ++index) {
-    const Theme& theme = *all[index];
-    const auto row = std::ranges::find(fitted.themes, std::optional(index));
-    insert_theme.run(index, theme.id, name_of(theme.level),
-                     theme.parent.empty() ? std::nullopt : std::optional(theme.parent), theme.name,
-                     nlohmann::json(theme.keywords).dump(), theme.size,
-                     row == fitted.themes.end() ? std::nullopt : std::optional(row - fitted.themes.begin()),
-                     std::optional<double>(theme.stability), theme.is_weak);
-    write_summary(theme, index);
-  }
-}
-
-void write_rankings(Database& database, const Analysis& analysis) {
-  Query insert(database, "INSERT INTO rankings VALUES (?, ?, ?, ?)");
-  for (std::size_t theme = 0; theme < analysis.themes.size(); ++theme) {
-    const auto write = [&](std::string_view kind, const Ranking& ranking) {
-      nlohmann::json best = nlohmann::json::array();
-      for (const Ranking::Entry& entry : ranking.best) best.push_back(nlohmann::json::array({entry.name, entry.score}));
-      insert.run(theme, kind, ranking.total, best.dump());
-    };
-    if (const std::optional<Rankings>& rankings = analysis.themes[theme].rankings) {
-      write("topics", rankings->topics);
-      write("terms", rankings->terms);
-      write("documents", rankings->documents);
-    }
-  }
-}
-
-void write_samplings(Database& database, const Analysis& analysis) {
-  Query insert(database, "INSERT INTO samplings VALUES (?, ?)");
-  const auto write = [&](std::optional<std::size_t> theme, const std::optional<Sampling>& sampling) {
-    if (sampling) insert.run(theme, sampling_to_json(*sampling, /*with_projection=*/true));
-  };
-  write(std::nullopt, analysis.sampling);
-  for (std::size_t theme = 0; theme < analysis.themes.size(); ++theme) write(theme, analysis.themes[theme].sampling);
-}
-
-void write_model(Database& database, const Fitted& fitted) {
-  const ThemeModel& model = fitted.model;
-  Query insert(database, "INSERT INTO model VALUES (?, ?, ?)");
-  insert.run("mean", 1, Blob{bytes_of(model.space.mean)});
-  insert.run("projection", model.space.projection.rows(), Blob{bytes_of(model.space.projection.values())});
-  insert.run("weights", model.weights.rows(), Blob{bytes_of(model.weights.values())});
-  insert.run("biases", 1, Blob{bytes_of(model.biases)});
-  insert.run("centroids", model.centroids.rows(), Blob{bytes_of(model.centroids.values())});
-  insert.run("thresholds", 1, Blob{bytes_of(model.thresholds)});
-  insert.run("cores", model.cores.rows(), Blob{bytes_of(model.cores.values())});
-  insert.run("core_thresholds", 1, Blob{bytes_of(model.core_thresholds)});
-  insert.run("strays", model.strays.rows(), Blob{bytes_of(model.strays.values())});
-  insert.run("subthemes", fitted.subtheme_rules.rows(), Blob{bytes_of(fitted.subtheme_rules.values())});
-}
-
-void write_vectors(Database& database, const VectorFile& vectors, Task& task) {
-  Query insert(database, "INSERT INTO vectors VALUES (?, ?, ?)");
-  for (std::size_t first = 0; first < vectors.rows(); first += kBlockRows) {
-    const std::size_t rows = std::min(kBlockRows, vectors.rows() - first);
-    insert.run(first, rows, Blob{bytes_of(vectors.read_rounded(first, first + rows))});
-    task.advance(static_cast<double>(rows));
+    mentions += ']';
+    const Placement& placement = analysis.placements[record];
+    const bool is_placed = placement.status == Status::placed;
+    insert.run(question, analysis.question.in_whole(record), name_of(placement.status),
+               id_of(is_placed ? std::optional(placement.theme) : std::nullopt, analysis.themes),
+               id_of(placement.subtheme, analysis.subthemes),
+               is_placed ? std::optional<double>(placement.fit) : std::nullopt, fitted.text_hashes[record], mentions);
+    if (record % kBlockRows == 0) task.advance(kBlockRows);
   }
 }
 
 }  // namespace
 
-void write_project(const std::filesystem::path& file, const Analysis& analysis, const Fitted& fitted,
-                   const FileHashes& files, const Monitor& monitor) {
-  Task task(monitor, "Saving", static_cast<double>(analysis.corpus->size() + fitted.vectors.rows()));
-  Database database(file, Database::Access::kCreate, (file.parent_path() / kDatabaseName).string());
-  // Large pages are quicker to write, and small ones waste less.
-  const int page_bytes = analysis.corpus->size() > 10'000 ? 65536 : 4096;
-  database.execute(fmt::format(kSchema, page_bytes, kApplicationId, kDatabaseFormat));
-  write_facts(database, analysis, files);
-  write_columns(database, *analysis.corpus);
-  write_records(database, analysis, fitted, task);
-  write_themes(database, analysis, fitted);
-  write_rankings(database, analysis);
-  write_samplings(database, analysis);
-  if (analysis.d2cs) write_d2cs(database, *analysis.d2cs);
-  write_model(database, fitted);
-  write_vectors(database, fitted.vectors, task);
-  database.execute("COMMIT");
+ProjectFile::ProjectFile(const std::filesystem::path& file, Access access, std::size_t expected_records)
+    : file_(file.parent_path() / kDatabaseName),
+      // Even a reader may have to roll back what a killed writer left.
+      database_(file, Database::Access::kChange, file_.string()) {
+  if (access == Access::kCreate) {
+    // Large pages are quicker to write, and small ones waste less.
+    database_.execute(fmt::format(kSchema, expected_records > 10'000 ? 65536 : 4096, kApplicationId, kDatabaseFormat));
+    return;
+  }
+  database_.execute("PRAGMA busy_timeout = 60000; BEGIN");
+  check_format();
+  // What an undo removes must not linger in free pages.
+  if (access == Access::kChange) database_.execute("PRAGMA secure_delete = ON");
+}
+
+void ProjectFile::write(const Project& project, const Monitor& monitor) {
+  const Study& study = project.study;
+  Task task(monitor, "Saving", static_cast<double>(study.corpus->size() + count_records(study).total));
+  Query fact(database_, "REPLACE INTO facts VALUES (?, ?)");
+  fact.run("corpus", roles_to_json(*study.corpus));
+  fact.run("settings", settings_to_json(project));
+  write_records(database_, *study.corpus, task);
+  database_.execute("DELETE FROM themes WHERE true");
+  Query insert_theme(database_, "INSERT INTO themes VALUES (?, ?, ?, ?, ?)");
+  for (std::size_t question = 0; question < study.questions.size(); ++question) {
+    const Analysis& analysis = study.questions[question];
+    Query(database_, "REPLACE INTO questions VALUES (?, ?)").run(question, analysis_to_json(analysis));
+    Query(database_, "REPLACE INTO models VALUES (?, ?)").run(question, Blob{fitted_to_cbor(project.fitted[question])});
+    std::size_t position = 0;
+    for (const Theme* theme : all_levels(analysis))
+      insert_theme.run(theme->id, question, position++, theme->name, theme_to_json(*theme));
+    write_answers(database_, question, analysis, project.fitted[question], task);
+  }
+}
+
+void ProjectFile::write_step(const Project& project, const Monitor& monitor) {
+  const Recorder recorder(database_, kStateTables);
+  write(project, monitor);
+  Query(database_, "INSERT INTO history VALUES (?, ?, ?)")
+      .run(project.study.history.size(), project.study.history.back(), Blob{recorder.inverse()});
+}
+
+bool ProjectFile::undo() {
+  const std::int64_t step = database_.single_integer("SELECT max(step) FROM history");
+  if (step == 0) return false;
+  Query changes(database_, "SELECT undo FROM history WHERE step = ?");
+  for (bool more = changes.run(step); more; more = changes.next()) database_.apply(changes.bytes(0));
+  database_.execute(fmt::format(R"(
+    DELETE FROM history WHERE step = {0};
+    DELETE FROM vectors WHERE step = {0};
+    DELETE FROM encoders WHERE question NOT IN (SELECT question FROM questions);
+    DELETE FROM records WHERE record > (SELECT max(record) FROM answers);)",
+                                step));
+  return true;
+}
+
+void ProjectFile::write_table(std::size_t question, const TermTable& table) {
+  Query(database_, "INSERT INTO encoders VALUES (?, ?)").run(question, Blob{table_to_cbor(table)});
+}
+
+void ProjectFile::write_vectors(std::size_t question, const TextVectors& texts, const std::vector<bool>& wanted,
+                                const Monitor& monitor) {
+  const std::int64_t step = database_.single_integer("SELECT max(step) FROM history");
+  const std::size_t width = texts.vectors.columns();
+  Query insert(database_, "INSERT INTO vectors VALUES (?, ?, ?, ?)");
+  for (std::size_t first = 0; first < texts.hashes.size(); first += kBlockRows) {
+    check_cancelled(monitor);
+    const std::size_t end = std::min(first + kBlockRows, texts.hashes.size());
+    const std::vector<std::int16_t> block = texts.vectors.read_rounded(first, end);
+    std::vector<std::uint64_t> hashes;
+    std::string data;
+    for (std::size_t row = first; row < end; ++row) {
+      if (!wanted.empty() && !wanted[row]) continue;
+      hashes.push_back(texts.hashes[row]);
+      data += bytes_of(std::span(block).subspan((row - first) * width, width));
+    }
+    if (!hashes.empty()) insert.run(question, step, Blob{bytes_of(hashes)}, Blob{data});
+  }
+}
+
+void ProjectFile::write_files(const FileHashes& present, const FileHashes& previous) {
+  database_.execute("DELETE FROM files");
+  Query insert(database_, "INSERT INTO files VALUES (?, ?, ?)");
+  for (const auto& [name, hash] : present) insert.run(name, 0, hash);
+  for (const auto& [name, hash] : previous) insert.run(name, 1, hash);
 }
 
 }  // namespace conspect

@@ -202,7 +202,7 @@ class Selection {
       const Statement& statement = all_[*best].statement;
       if (quoted_words(pool_, statement) > words) {
         merits_[*best] = 0;
-      } else if (raw_span(pool_, statement).size() > statement.passage.span.size() + 2 &&
+      } else if (quoted(pool_, statement).size() > statement.passage.span.size() + 2 &&
                  marked_down_.insert(*best).second) {
         merits_[*best] *= kMarkupInside;
       } else {

@@ -29,7 +29,7 @@ struct Evidence {
 Evidence::Evidence(const Material& material, const Brief& brief) {
   const auto add = [&](const Source& source) {
     sources.push_back(source);
-    texts.push_back(Span{source.start, source.end}.in(material.texts.corpus().text(source.field)));
+    texts.push_back(material.texts.corpus().text(source));
   };
   for (const Sentence& sentence : brief.selection) {
     for (const Source& source : sentence.sources) {
@@ -42,8 +42,7 @@ Evidence::Evidence(const Material& material, const Brief& brief) {
   const Pool pool(material, brief.members, kPoolSentences);
   for (std::size_t index = 0; index < pool.sentences.size(); ++index) {
     const std::uint32_t record = brief.members[pool.sentences[index].member].record;
-    const Span span = material.texts.to_raw(record, pool.sentences[index].passage.span);
-    const Source source{material.texts.field_of(record), span.begin, span.end};
+    const Source source = material.texts.source_of(record, pool.sentences[index].passage.span);
     const auto covers = [&](const Source& other) {
       return other.field == source.field && other.start <= source.start && source.end <= other.end;
     };

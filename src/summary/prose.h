@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "conspect/analysis.h"
+#include "conspect/summary.h"
 #include "llm/chat.h"
 #include "summary/pool.h"
 

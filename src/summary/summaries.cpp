@@ -28,9 +28,8 @@ Digest cite(const Agreement& agreement, const Texts& texts, std::span<const Memb
   for (const std::uint32_t index : order) {
     const Statement& quote = agreement.quotes()[index];
     const std::uint32_t record = members[quote.member].record;
-    const Span span = texts.to_raw(record, quote.passage.span);
-    Sentence sentence{.text = std::string(span.in(texts.raw(record))),
-                      .sources = {{texts.field_of(record), span.begin, span.end}}};
+    const Source source = texts.source_of(record, quote.passage.span);
+    Sentence sentence{.text = std::string(texts.corpus().text(source)), .sources = {source}};
     for (const std::uint32_t member : agreeing[index]) sentence.similar.push_back(members[member].record);
     digest.summary.push_back(std::move(sentence));
     digest.stances.push_back(quote.stance);

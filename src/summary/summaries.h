@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "conspect/analysis.h"
+#include "conspect/summary.h"
 #include "summary/summarizer.h"
 
 namespace conspect {

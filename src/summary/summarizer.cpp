@@ -14,12 +14,13 @@ Digest Quoter::summarize_whole(const Material& material, std::span<const std::ve
   return {conspect::summarize_whole(digests, material.encoders, words)};
 }
 
-Span raw_span(const Pool& pool, const Statement& statement) {
-  return pool.material.texts.to_raw(pool.members[statement.member].record, statement.passage.span);
+std::string_view quoted(const Pool& pool, const Statement& statement) {
+  const Texts& texts = pool.material.texts;
+  return texts.corpus().text(texts.source_of(pool.members[statement.member].record, statement.passage.span));
 }
 
 std::size_t quoted_words(const Pool& pool, const Statement& statement) {
-  return count_words(raw_span(pool, statement).in(pool.material.texts.raw(pool.members[statement.member].record)));
+  return count_words(quoted(pool, statement));
 }
 
 }  // namespace conspect

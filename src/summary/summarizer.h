@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "conspect/analysis.h"
 #include "conspect/options.h"
+#include "conspect/summary.h"
 #include "summary/pool.h"
 
 namespace conspect {
@@ -57,8 +57,8 @@ class Quoter : public Summarizer {
   virtual Extract select(const Pool& pool, std::size_t words) const { return {choose(pool, words)}; }
 };
 
-/// Where a statement lies in the cited record's text as it was read.
-Span raw_span(const Pool& pool, const Statement& statement);
+/// A statement as it stands in the cited record.
+std::string_view quoted(const Pool& pool, const Statement& statement);
 
 /// The length of the quote that a statement gives, with any link or markup inside it.
 std::size_t quoted_words(const Pool& pool, const Statement& statement);

@@ -68,7 +68,7 @@ std::string name_of(const std::string& code) {
 }
 
 /// Function words are short, and spread over the texts as no subject's words are.
-void learn_stop_words(Language& language, const std::vector<std::string_view>& texts) {
+std::vector<std::string> learn_stop_words(const Language& language, const std::vector<std::string_view>& texts) {
   constexpr std::size_t kMostLetters = 4;
   std::map<std::string, std::size_t> holders;
   for (const std::string_view text : texts) {
@@ -77,17 +77,17 @@ void learn_stop_words(Language& language, const std::vector<std::string_view>& t
     sort_unique(folded);
     for (const std::string& entry : folded) ++holders[entry];
   }
+  std::vector<std::string> stop_words;
   for (const auto& [entry, count] : holders) {
     const std::size_t letters = count_characters(entry, is_letter);
     const double share = static_cast<double>(count) / static_cast<double>(texts.size());
     const double least = letters <= 2 ? 0.01 : letters <= kMostLetters ? 0.04 : 0.5;
-    if (count >= 3 && share >= least) language.add_stop_word(entry);
+    if (count >= 3 && share >= least) stop_words.push_back(entry);
   }
+  return stop_words;
 }
 
-}  // namespace
-
-Languages::Languages(std::span<const std::string_view> texts) {
+std::vector<LanguageUse> find_uses(std::span<const std::string_view> texts) {
   std::vector<std::string_view> sample(std::min(texts.size(), kSampleTexts));
   std::vector<std::string> codes(sample.size());
   parallel_blocks(sample.size(), 64, [&](std::size_t begin, std::size_t end) {
@@ -121,16 +121,26 @@ Languages::Languages(std::span<const std::string_view> texts) {
   }
   const double told = std::accumulate(counts.begin(), counts.end(), 0.0);
   const bool is_mixed = !counts.empty() && std::ranges::max(counts) <= (1 - kLeastMixture) * told;
+  std::vector<LanguageUse> uses;
   for (const std::uint32_t index : best_first(counts)) {
     const bool is_stray = !is_mixed || counts[index] < kLeastShare * told || (counts[index] < 2 && told > 5);
-    if (is_stray && !languages_.empty()) break;
-    Language& language = languages_.emplace_back(found[index], name_of(found[index]));
-    if (!language.has_word_lists()) learn_stop_words(language, by_code[found[index]]);
-    shares_.push_back(counts[index] / told);
+    if (is_stray && !uses.empty()) break;
+    uses.push_back({found[index], counts[index] / told});
+    const Language language(found[index], "");
+    if (!language.has_word_lists()) uses.back().stop_words = learn_stop_words(language, by_code[found[index]]);
   }
-  if (languages_.empty()) {
-    languages_.push_back(english());
-    shares_.push_back(1);
+  return uses;
+}
+
+}  // namespace
+
+Languages::Languages(std::span<const std::string_view> texts) : Languages(find_uses(texts)) {}
+
+Languages::Languages(std::vector<LanguageUse> uses) : uses_(std::move(uses)) {
+  if (uses_.empty()) uses_.push_back({"en"});
+  for (const LanguageUse& use : uses_) {
+    Language& language = languages_.emplace_back(use.code, name_of(use.code));
+    for (const std::string& entry : use.stop_words) language.add_stop_word(entry);
   }
 }
 

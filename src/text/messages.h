@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "text/detection.h"
@@ -11,12 +11,18 @@
 
 namespace conspect {
 
+/// By the hash of a repeated ending: whether it is surely a signature, or only likely one.
+using Signatures = std::map<std::uint64_t, bool>;
+
 /// Tells what a message's author wrote for the occasion from what they quoted or always append.
 class MessageFilter {
  public:
   /// Learns the signatures and disclaimers that close many of these distinct texts. `languages` must outlive it.
   MessageFilter(std::span<const std::string_view> texts, const Languages& languages);
+  MessageFilter(Signatures signatures, const Languages& languages)
+      : languages_(languages), signatures_(std::move(signatures)) {}
 
+  const Signatures& signatures() const { return signatures_; }
   /// The spans that are neither quoted from another message nor a signature, in order. A text that has nothing
   /// else is kept whole.
   std::vector<Span> own_words(std::string_view text) const;
@@ -28,8 +34,7 @@ class MessageFilter {
   std::string_view without_repeated_ending(std::string_view text) const;
 
   const Languages& languages_;
-  /// By the hash of a repeated ending: whether it is surely a signature, or only likely one.
-  std::unordered_map<std::uint64_t, bool> signatures_;
+  Signatures signatures_;
 };
 
 }  // namespace conspect

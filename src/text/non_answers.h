@@ -15,6 +15,8 @@ enum class Answer {
   kNoWords,
   kNotApplicable,
   kDontKnow,
+  /// By a condition on its record; never the verdict on a text.
+  kLeftOut,
 };
 
 /// Judges a whole, cleaned text: "Nothing works" is an ordinary answer. English formulas count in every corpus.

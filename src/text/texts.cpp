@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "base/hash.h"
-#include "base/indices.h"
 #include "base/parallel.h"
 #include "base/task.h"
 
@@ -13,29 +12,28 @@ namespace conspect {
 namespace {
 
 constexpr std::size_t kBlockRecords = 512;
-constexpr std::size_t kSampleTexts = 20'000;
-constexpr std::size_t kSampleBytes = 2000;
 
 }  // namespace
 
-Texts::Texts(const Corpus& corpus, std::size_t column, const Monitor& monitor)
+Texts::Texts(const Corpus& corpus, const Monitor& monitor, std::shared_ptr<const Cleaner> cleaner)
     : corpus_(corpus),
-      column_(static_cast<std::uint32_t>(column)),
+      cleaner_(cleaner ? std::move(cleaner) : std::make_shared<const Cleaner>(corpus)),
       arenas_((corpus.size() + kBlockRecords - 1) / kBlockRecords),
       answers_(corpus.size(), Answer::kBlank),
       text_by_record_(corpus.size(), kSetAside) {
   Task task(monitor, "Cleaning", static_cast<double>(corpus.size()));
-  learn_corpus();
   std::vector<std::string_view> cleaned(corpus.size());
   parallel_blocks(corpus.size(), kBlockRecords, [&](std::size_t begin, std::size_t end) {
     std::string& arena = arenas_[begin / kBlockRecords];
     std::vector<std::tuple<std::size_t, std::size_t, std::size_t>> changed;  // record, offset, size
     for (auto record = static_cast<std::uint32_t>(begin); record < end; ++record) {
       check_cancelled(monitor);
-      cleaned[record] = trim(raw(record));
-      if (cleaned[record].empty()) continue;
-      const CleanText text = clean(record);
-      answers_[record] = classify_answer(text.text(), *languages_);
+      const auto is_blank = [&](std::size_t column) { return trim(corpus.table.cell(record, column)).empty(); };
+      if (corpus.is_left_out(record)) answers_[record] = Answer::kLeftOut;
+      if (corpus.is_left_out(record) || std::ranges::all_of(corpus.text_columns, is_blank)) continue;
+      cleaned[record] = trim(first_cell(record));
+      const CleanText text = cleaner_->clean(corpus, record);
+      answers_[record] = classify_answer(text.text(), languages());
       if (text.text() == cleaned[record]) continue;
       changed.emplace_back(record, arena.size(), text.text().size());
       arena += text.text();
@@ -45,27 +43,6 @@ Texts::Texts(const Corpus& corpus, std::size_t column, const Monitor& monitor)
     task.advance(static_cast<double>(end - begin));
   });
   number(cleaned);
-}
-
-void Texts::learn_corpus() {
-  std::vector<std::pair<std::uint64_t, std::string_view>> distinct;
-  for (std::uint32_t record = 0; record < corpus_.size(); ++record) {
-    const std::string_view text = trim(raw(record));
-    if (!text.empty()) distinct.emplace_back(hash_bytes(text), text);
-  }
-  sort_unique(distinct);
-  distinct.resize(std::min(distinct.size(), kSampleTexts));
-  std::vector<std::string_view> sample;
-  sample.reserve(distinct.size());
-  for (const auto& [hash, text] : distinct) sample.push_back(text);
-
-  std::vector<std::string> starts(std::min(sample.size(), kSampleTexts / 5));
-  parallel_for(starts.size(), [&](std::size_t index) {
-    const std::string_view start = sample[index].substr(0, kSampleBytes);
-    starts[index] = CleanText(start, {span_of(start, start)}).text();
-  });
-  languages_ = std::make_unique<Languages>(std::vector<std::string_view>(starts.begin(), starts.end()));
-  filter_ = std::make_unique<MessageFilter>(sample, *languages_);
 }
 
 void Texts::number(const std::vector<std::string_view>& cleaned) {
@@ -98,14 +75,16 @@ std::optional<std::uint32_t> Texts::text_of(std::size_t record) const {
   return text_by_record_[record] == kSetAside ? std::nullopt : std::optional(text_by_record_[record]);
 }
 
-Span Texts::to_raw(std::uint32_t record, Span span) const {
-  const std::string_view uncleaned = trim(raw(record));
-  if (uncleaned != texts_[text_by_record_[record]]) return clean(record).to_raw(span);
-  return span_of(span.in(uncleaned), raw(record));
-}
-
-CleanText Texts::clean(std::uint32_t record) const {
-  return {raw(record), filter_->own_words(raw(record))};
+std::vector<Source> Texts::sources_of(std::uint32_t record, std::span<const Span> spans) const {
+  const std::string_view uncleaned = trim(first_cell(record));
+  std::optional<CleanText> cleaned;
+  if (uncleaned != texts_[text_by_record_[record]]) cleaned = cleaner_->clean(corpus_, record);
+  std::vector<Source> sources;
+  sources.reserve(spans.size());
+  for (const Span span : spans)
+    sources.push_back(
+        locate(corpus_, record, cleaned ? cleaned->to_raw(span) : span_of(span.in(uncleaned), first_cell(record))));
+  return sources;
 }
 
 }  // namespace conspect

@@ -8,10 +8,8 @@
 #include <vector>
 
 #include "conspect/corpus.h"
-#include "text/cleaning.h"
-#include "text/detection.h"
+#include "text/cleaner.h"
 #include "text/ignored_words.h"
-#include "text/messages.h"
 #include "text/non_answers.h"
 
 namespace conspect {
@@ -32,14 +30,14 @@ struct Member {
   std::uint32_t record = 0;
 };
 
-/// What the stages work on: the distinct, cleaned texts of one column.
+/// What the stages work on: the distinct, cleaned texts of one question.
 ///
 /// They are numbered in the order of their hashes, so the first of them are a fair sample of all, and neither
 /// the rows' order nor repeats change anything. The ordinary answers come first, then those that say "nothing".
 class Texts {
  public:
-  /// `corpus` must outlive this.
-  Texts(const Corpus& corpus, std::size_t column, const Monitor& monitor);
+  /// Joins the text columns of `corpus`, which must outlive this. Without a `cleaner`, it learns one.
+  explicit Texts(const Corpus& corpus, const Monitor& monitor = {}, std::shared_ptr<const Cleaner> cleaner = nullptr);
   Texts(const Texts&) = delete;
   Texts& operator=(const Texts&) = delete;
 
@@ -50,31 +48,30 @@ class Texts {
   std::string_view operator[](const Passage& passage) const { return passage.span.in(texts_[passage.text]); }
   /// With all the records that hold it; the one with the lowest key is cited.
   const Member& member(std::size_t text) const { return members_[text]; }
-  const Languages& languages() const { return *languages_; }
+  const Languages& languages() const { return cleaner_->languages(); }
+  const std::shared_ptr<const Cleaner>& cleaner() const { return cleaner_; }
   /// Keeps a word or phrase out of themes and names. Quotes still have it.
-  void ignore(std::string_view phrase) { ignored_.add(phrase, *languages_); }
+  void ignore(std::string_view phrase) { ignored_.add(phrase, languages()); }
   const IgnoredWords& ignored() const { return ignored_; }
 
   Answer answer_of(std::size_t record) const { return answers_[record]; }
   /// Nothing for a record that is set aside.
   std::optional<std::uint32_t> text_of(std::size_t record) const;
-  Field field_of(std::uint32_t record) const { return {record, column_}; }
-  std::string_view raw(std::uint32_t record) const { return corpus_.text(field_of(record)); }
-  /// Where a non-empty span of a record's cleaned text lies in its raw text.
-  Span to_raw(std::uint32_t record, Span span) const;
+  /// Where non-empty spans of a record's cleaned text lie in its cells. Each call may clean the record again.
+  std::vector<Source> sources_of(std::uint32_t record, std::span<const Span> spans) const;
+  Source source_of(std::uint32_t record, Span span) const { return sources_of(record, {&span, 1})[0]; }
   const Corpus& corpus() const { return corpus_; }
 
  private:
   static constexpr std::uint32_t kSetAside = UINT32_MAX;
 
-  CleanText clean(std::uint32_t record) const;
-  void learn_corpus();
+  std::string_view first_cell(std::uint32_t record) const {
+    return corpus_.table.cell(record, corpus_.text_columns[0]);
+  }
   void number(const std::vector<std::string_view>& cleaned);
 
   const Corpus& corpus_;
-  std::uint32_t column_;
-  std::unique_ptr<Languages> languages_;
-  std::unique_ptr<MessageFilter> filter_;
+  std::shared_ptr<const Cleaner> cleaner_;
   IgnoredWords ignored_;
   /// The texts that cleaning changed, by block of records; the others are views of the corpus.
   std::vector<std::string> arenas_;

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "base/files.h"
 #include "conspect/json.h"
 #include "conspect/run.h"
 #include "judge/ratings.h"
@@ -115,22 +116,22 @@ TEST(Loop, ObeysRoundsAndLambda) {
 
 /// Notes what it is asked, and scores a text by its number.
 struct Recorder final : Judge {
-  std::vector<Score> score(std::span<const Question> questions) const override {
+  std::vector<Score> score(std::span<const Pairing> pairings) const override {
     std::vector<Score> scores;
-    for (const Question& question : questions) {
-      asked.push_back(question);
-      scores.push_back({static_cast<float>(question.text)});
+    for (const Pairing& pairing : pairings) {
+      asked.push_back(pairing);
+      scores.push_back({static_cast<float>(pairing.text)});
     }
     return scores;
   }
 
-  mutable std::vector<Question> asked;
+  mutable std::vector<Pairing> asked;
 };
 
 TEST(Trial, NoTextMeetsItsOwnQuote) {
   const Corpus corpus =
       corpus_of({"Cold soup. Warm beer.", "Stale bread.", "Warm beer. Again.", "No parking.", "Full garage."});
-  const Texts texts(corpus, 0, {});
+  const Texts texts(corpus);
   const auto member = [&](std::size_t record) { return texts.member(texts.text_of(record).value_or(0)); };
   const auto cited = [](std::string text, std::uint32_t record) {
     return Sentence{.text = std::move(text), .sources = {{{record, 0}}}};
@@ -159,7 +160,7 @@ TEST(Trial, NoTextMeetsItsOwnQuote) {
 TEST(Trial, NoTextMeetsASentenceMadeOfItsWords) {
   const Corpus corpus =
       corpus_of({"Cold soup.", "Stale bread.", "They pour warm beer here.", "Slow staff.", "No parking."});
-  const Texts texts(corpus, 0, {});
+  const Texts texts(corpus);
   std::vector<std::vector<Member>> groups(2);
   for (std::size_t record = 0; record < 5; ++record)
     groups[record / 4].push_back(texts.member(texts.text_of(record).value_or(0)));
@@ -203,12 +204,14 @@ TEST(D2cs, ItsResultComesBackFromTheDatabase) {
   Options options = lexical_options();
   options.method = GroupingMethod::d2cs;
   options.d2cs.label = "rating";
-  const Analysis made = run(read_corpus({.paths = {source_file("examples/feedback.csv")}}), options, folder.path());
-  const Analysis loaded = load_analysis(folder.path());
+  const Analysis made =
+      run(read_corpus({.paths = {source_file("examples/feedback.csv")}}), options, folder.path()).questions[0];
+  const Study study = load_study(folder.path());
+  const Analysis& loaded = study.questions[0];
   ASSERT_TRUE(made.d2cs);
   EXPECT_TRUE(loaded.d2cs == made.d2cs);
-  EXPECT_EQ(to_json(loaded), MappedFile(folder.path() / "result.json").bytes());
-  EXPECT_EQ(render_html(loaded), MappedFile(folder.path() / "report.html").bytes());
+  EXPECT_EQ(to_json(study), MappedFile(folder.path() / "result.json").bytes());
+  EXPECT_EQ(render_html(study), MappedFile(folder.path() / "report.html").bytes());
 }
 
 }  // namespace

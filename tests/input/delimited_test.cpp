@@ -84,7 +84,7 @@ TEST(Delimited, OneColumnHasAHeaderOnlyIfItLooksLikeOne) {
   EXPECT_EQ(Reading("a.csv", "What should we change?\nSpeed\n\"Two\nlines\"\n").texts(),
             (Cells{"Speed", "Two\nlines"}));
   EXPECT_EQ(Reading("a.csv", "Q7_open\nSpeed\n").text_name(), "Q7_open");
-  EXPECT_EQ(Reading("a.csv", "Gripes\nSpeed\n", {.text = "gripes"}).texts(), Cells{"Speed"});
+  EXPECT_EQ(Reading("a.csv", "Gripes\nSpeed\n", {.text = {"gripes"}}).texts(), Cells{"Speed"});
   EXPECT_EQ(Reading("a.csv", "Gripes\nSpeed\n", {.header_row = 1}).texts(), Cells{"Speed"});
 }
 
@@ -136,7 +136,7 @@ RC_GTEST_PROP(Delimited, EveryRecordOfAWellFormedTableComesBack, ()) {
     text += '"' + delimiter + *rc::gen::element<std::string>("", "3", "five") +
             *rc::gen::element<std::string>("\n", "\n\n");
   }
-  RC_ASSERT(Reading("a.csv", text, {.text = "Why?"}).texts() == texts);
+  RC_ASSERT(Reading("a.csv", text, {.text = {"Why?"}}).texts() == texts);
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ TEST(Header, Qualtrics) {
 
 TEST(Header, AColumnMayBeNamedByItsQuestion) {
   const std::string text = kNames + "Reference,Date of visit,Your mark,What made you give it?\n" + kRecords;
-  const Reading reading("a.csv", text, {.text = "what made you", .compare = {"your mark"}});
+  const Reading reading("a.csv", text, {.text = {"what made you"}, .compare = {"your mark"}});
   EXPECT_EQ(reading.texts(), kAnswers);
   EXPECT_EQ(reading.corpus.compare_columns, std::vector<std::size_t>{2});
   EXPECT_EQ(reading.corpus.questions[3], "What made you give it?");

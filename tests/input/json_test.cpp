@@ -27,7 +27,7 @@ TEST(Json, NamesColumnsByDottedPaths) {
   const Reading reading("a",
                         R"({"items": [{"id": 7, "user": {"name": "Ann"}, "tags": ["a", "b"], "body": "It broke again",
                                             "score": 1.50, "open": true, "due": null}]})",
-                        {.text = "body"});
+                        {.text = {"body"}});
   EXPECT_EQ(reading.text_name(), "items[].body");
   EXPECT_EQ(reading.column("items[].user.name"), Cells{"Ann"});
   EXPECT_EQ(reading.column("tags[]"), Cells{"a; b"});
@@ -43,7 +43,7 @@ TEST(Json, NestedRecordsInheritFromTheirHolders) {
   const Reading reading("a.json", text);
   EXPECT_EQ(reading.texts(), (Cells{"It boils fast", "The lid fell off", "Far too dim"}));
   EXPECT_EQ(reading.column("product"), (Cells{"Kettle", "Kettle", "Lamp"}));
-  EXPECT_EQ(Reading("a.json", text, {.text = "product"}).texts(), (Cells{"Kettle", "Lamp"}));
+  EXPECT_EQ(Reading("a.json", text, {.text = {"product"}}).texts(), (Cells{"Kettle", "Lamp"}));
 }
 
 TEST(Json, OneObjectIsOneRecord) {

@@ -19,34 +19,37 @@ Corpus example() {
 
 TEST(Project, EveryOutputCanBeRenderedFromTheDatabase) {
   const ScratchFolder folder;
-  const Analysis made = run(example(), lexical_options(), folder.path());
-  const Analysis loaded = load_analysis(folder.path());
+  const Analysis made = run(example(), lexical_options(), folder.path()).questions[0];
+  const Study study = load_study(folder.path());
+  const Analysis& loaded = study.questions[0];
   EXPECT_EQ(loaded.themes, made.themes);
   EXPECT_EQ(loaded.areas, made.areas);
   EXPECT_EQ(loaded.subthemes, made.subthemes);
   EXPECT_EQ(loaded.placements, made.placements);
+  EXPECT_EQ(loaded.mentions, made.mentions);
   EXPECT_EQ(loaded.corpus->keys, made.corpus->keys);
   EXPECT_EQ(loaded.corpus->dates, made.corpus->dates);
   EXPECT_EQ(loaded.corpus->compare_numbers, made.corpus->compare_numbers);
   std::string documents;
-  write_documents(loaded, [&](std::string_view bytes) { documents += bytes; });
+  write_documents(study, [&](std::string_view bytes) { documents += bytes; });
   EXPECT_EQ(documents, MappedFile(folder.path() / "documents.csv").bytes());
-  EXPECT_EQ(to_json(loaded), MappedFile(folder.path() / "result.json").bytes());
-  EXPECT_EQ(render_markdown(loaded), MappedFile(folder.path() / "summary.md").bytes());
-  EXPECT_EQ(render_html(loaded), MappedFile(folder.path() / "report.html").bytes());
+  EXPECT_EQ(to_json(study), MappedFile(folder.path() / "result.json").bytes());
+  EXPECT_EQ(render_markdown(study), MappedFile(folder.path() / "summary.md").bytes());
+  EXPECT_EQ(render_html(study), MappedFile(folder.path() / "report.html").bytes());
 }
 
 TEST(Project, KeepsReconstructionsAndTheirPicture) {
   const ScratchFolder folder;
   Options options = lexical_options();
   options.summary = {.summarizer = SummarizerKind::vec2summ, .vec2summ = {.samples = 3, .steps = 1}};
-  const Analysis made = run(example(), options, folder.path());
-  const Analysis loaded = load_analysis(folder.path());
+  const Analysis made = run(example(), options, folder.path()).questions[0];
+  const Study study = load_study(folder.path());
+  const Analysis& loaded = study.questions[0];
   ASSERT_TRUE(made.sampling && made.themes[0].sampling);
   EXPECT_EQ(loaded.sampling, made.sampling);
   EXPECT_EQ(loaded.summary, made.summary);
   EXPECT_EQ(loaded.themes, made.themes);
-  EXPECT_EQ(render_html(loaded), MappedFile(folder.path() / "report.html").bytes());
+  EXPECT_EQ(render_html(study), MappedFile(folder.path() / "report.html").bytes());
 }
 
 TEST(Project, CancellingAtAnyPointLeavesNoFile) {

@@ -22,12 +22,12 @@ Statement second_sentence(const Texts& texts) {
 
 float quality(const std::string& sentence) {
   const Corpus corpus = corpus_of({sentence});
-  return quotability(second_sentence(Texts(corpus, 0, {})), sentence);
+  return quotability(second_sentence(Texts(corpus)), sentence);
 }
 
 std::vector<std::string> clauses(const std::string& sentence, std::size_t words) {
   const Corpus corpus = corpus_of({sentence});
-  const Texts texts(corpus, 0, {});
+  const Texts texts(corpus);
   std::vector<std::string> found;
   for (const Statement& clause : leading_clauses(second_sentence(texts), texts, words))
     found.emplace_back(texts[clause.passage]);

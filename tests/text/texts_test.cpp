@@ -12,13 +12,13 @@ namespace {
 /// The first text, cleaned.
 std::string cleaned(const std::vector<std::string>& raw) {
   const Corpus corpus = corpus_of(raw);
-  const Texts texts(corpus, 0, {});
+  const Texts texts(corpus);
   return printable(texts[texts.text_of(0).value_or(0)]);
 }
 
 Answer answer(const std::string& text) {
   const Corpus corpus = corpus_of({text, "The queue at the desk was far too long for us."});
-  return Texts(corpus, 0, {}).answer_of(0);
+  return Texts(corpus).answer_of(0);
 }
 
 TEST(Cleaning, DropsLinksHandlesAndMarkup) {
@@ -64,10 +64,10 @@ RC_GTEST_PROP(Cleaning, EveryWordMapsBackToItself, ()) {
   std::string raw;
   for (const std::string& next : *rc::gen::container<std::vector<std::string>>(piece)) raw += next;
   const Corpus corpus = corpus_of({raw});
-  const Texts texts(corpus, 0, {});
+  const Texts texts(corpus);
   RC_PRE(texts.size() == 1U);
   for (const Word& word : split_words(texts[0], english())) {
-    RC_ASSERT(texts.to_raw(0, word.span).in(raw) == word.span.in(texts[0]));
+    RC_ASSERT(corpus.text(texts.source_of(0, word.span)) == word.span.in(texts[0]));
   }
 }
 
@@ -87,11 +87,11 @@ TEST(NonAnswers, AreToldFromAnswers) {
 TEST(Texts, DuplicatesAreOneTextWhateverTheOrder) {
   const Corpus corpus = corpus_of({"None", "Slow", " Slow\n", "Dear", "n/a"});
   const Corpus reversed = corpus_of({"n/a", "Dear", "Slow", "None"});
-  const Texts texts(corpus, 0, {});
+  const Texts texts(corpus);
   EXPECT_EQ(texts.ordinary(), 2);
   EXPECT_EQ(texts[2], "None");
   EXPECT_EQ(texts.member(texts.text_of(2).value_or(2)).weight, 2);
-  EXPECT_TRUE(std::ranges::equal(texts.all(), Texts(reversed, 0, {}).all()));
+  EXPECT_TRUE(std::ranges::equal(texts.all(), Texts(reversed).all()));
 }
 
 std::vector<std::string> codes(const std::vector<std::string_view>& texts) {

@@ -155,8 +155,7 @@ class Vec2SummSummarizer::Job {
     Sentence sentence{.text = text, .kind = SentenceKind::reconstructed};
     for (const std::uint32_t index : around.nearest) {
       const Member& member = members[index];
-      const Span span = texts.to_raw(member.record, span_of(texts[member.text], texts[member.text]));
-      sentence.sources.push_back({texts.field_of(member.record), span.begin, span.end});
+      sentence.sources.push_back(texts.source_of(member.record, span_of(texts[member.text], texts[member.text])));
     }
     for (const auto& [cosine, index] : around.close) {
       check_cancelled(material_.monitor);

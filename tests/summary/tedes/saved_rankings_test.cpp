@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "base/files.h"
 #include "conspect/json.h"
 #include "conspect/run.h"
 #include "support/files.h"
@@ -10,11 +11,13 @@ namespace {
 TEST(Rankings, SurviveTheDatabase) {
   const ScratchFolder folder;
   const Options options{.embedding = {.model = "lexical"}, .summary = {.summarizer = SummarizerKind::tedes}};
-  const Analysis made = run(read_corpus({.paths = {source_file("examples/feedback.csv")}}), options, folder.path());
+  const Analysis made =
+      run(read_corpus({.paths = {source_file("examples/feedback.csv")}}), options, folder.path()).questions[0];
   ASSERT_FALSE(made.themes.at(0).rankings.value_or(Rankings()).terms.best.empty());
-  const Analysis loaded = load_analysis(folder.path());
+  const Study study = load_study(folder.path());
+  const Analysis& loaded = study.questions[0];
   EXPECT_TRUE(loaded.themes == made.themes);
-  EXPECT_EQ(to_json(loaded), to_json(made));
+  EXPECT_EQ(to_json(study), MappedFile(folder.path() / "result.json").bytes());
 }
 
 }  // namespace

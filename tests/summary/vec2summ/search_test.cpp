@@ -70,7 +70,7 @@ class BagEncoder final : public Encoder {
 
 struct Book {
   explicit Book(const std::vector<std::string>& lines, std::size_t most_words = 30)
-      : corpus(test::corpus_of(lines)), texts(corpus, 0, {}), book(texts, all_members(texts), most_words, {}) {
+      : corpus(test::corpus_of(lines)), texts(corpus), book(texts, all_members(texts), most_words, {}) {
     for (std::size_t at = 0; at < book.sentences().size(); ++at)
       sentences.push_back(book.spell(sentence_places(book, at)));
   }

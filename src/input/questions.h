@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "conspect/corpus.h"
+
+namespace conspect {
+
+inline constexpr std::size_t kMostQuestions = 200;
+
+/// The `known` questions, each with its records in this corpus, and then any others in the order of their values.
+/// Throws `InputError` if there are more than `kMostQuestions`.
+std::vector<Question> find_questions(const Corpus& corpus, std::vector<Question> known = {});
+
+/// A question's own corpus. Unless it has only some of the records, it shares their cells.
+std::shared_ptr<const Corpus> corpus_of(const Question& question, const std::shared_ptr<const Corpus>& whole);
+
+/// These records alone, in this order.
+Corpus select_records(const Corpus& corpus, std::span<const std::uint32_t> records);
+
+/// The corpus itself. Throws `InputError`, naming `command`, if it has several text columns that are not joined.
+const Corpus& only_question(const Corpus& corpus, std::string_view command);
+
+}  // namespace conspect

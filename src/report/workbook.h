@@ -1,0 +1,17 @@
+#pragma once
+
+#include "report/report.h"
+
+namespace conspect {
+
+/// The sheets that `edit --from` reads.
+inline constexpr std::string_view kAnswersSheet = "Answers";
+inline constexpr std::string_view kRespondentsSheet = "Respondents";
+
+/// Throws `InputError` if a sheet could not hold a row for each answer.
+void check_fits_workbook(const Corpus& corpus);
+
+/// workbook.xlsx. Of the input's columns it holds the texts, the id and those that the user named.
+void write_workbook(const Study& study, const Sink& sink);
+
+}  // namespace conspect

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+
+#include "embed/term_table.h"
+#include "store/project.h"
+#include "store/sqlite.h"
+
+namespace conspect {
+
+/// conspect.db, within one transaction. docs/projects.md describes the tables.
+///
+/// Reading throws `InputError` for a file that is damaged, is no project, or is of a newer format.
+class ProjectFile {
+ public:
+  enum class Access { kRead, kChange, kCreate };
+  /// `kCreate` takes an empty file, which is of no use until the commit.
+  ProjectFile(const std::filesystem::path& file, Access access, std::size_t expected_records = 0);
+
+  Project read(const Monitor& monitor = {});
+  /// Nothing if the question's encoder learnt nothing from the corpus.
+  std::optional<TermTable> read_table(std::size_t question);
+  /// Fills the rows whose hashes are stored, and says which those are.
+  std::vector<bool> read_vectors(std::size_t question, TextVectors& wanted);
+  /// The hashes of the present reports, or of those that they replaced.
+  FileHashes read_files(bool previous = false);
+  /// What a run over this project would lose, such as "2 edits or added batches"; or empty.
+  std::string describe_user_work();
+  /// Throws `InputError` unless SQLite finds every page in order.
+  void check_integrity();
+
+  /// Writes the state, and the records that are not there yet.
+  void write(const Project& project, const Monitor& monitor);
+  /// The same as one step, which the last of the study's history names and `undo` takes back.
+  void write_step(const Project& project, const Monitor& monitor);
+  /// False if there is no step.
+  bool undo();
+  void write_table(std::size_t question, const TermTable& table);
+  /// Adds the rows that are `wanted`, or all if that is empty.
+  void write_vectors(std::size_t question, const TextVectors& texts, const std::vector<bool>& wanted,
+                     const Monitor& monitor);
+  void write_files(const FileHashes& present, const FileHashes& previous);
+  void commit() { database_.execute("COMMIT"); }
+
+ private:
+  /// Turns any failure of `read` into a refusal.
+  template <typename Read>
+  auto guarded(Read read);
+  void check_format();
+
+  std::filesystem::path file_;
+  Database database_;
+};
+
+/// SQLite's application id ("Cnsp") and user version.
+inline constexpr std::int64_t kApplicationId = 0x436E7370;
+inline constexpr std::int64_t kDatabaseFormat = 1;
+
+}  // namespace conspect
