@@ -99,7 +99,7 @@ TEST(Niches, ASubjectThatTheSampleMissedIsFound) {
   const Corpus corpus = corpus_of(words);
   const VectorFile vectors = around_subjects(subjects);
   ThemeModel model = fit_themes(vectors, {}, {});
-  EXPECT_TRUE(add_niches(model, Texts(corpus), vectors, place_all(model, vectors, {})));
+  EXPECT_TRUE(add_niches(model, Texts(corpus), vectors, place_all(model, vectors, {}), 0, {}));
   const std::vector<Place> places = place_all(model, vectors, {});
   const auto with_last = [&](const Place& found) { return found.theme == places.back().theme; };
   EXPECT_EQ(std::count_if(places.end() - 40, places.end(), with_last), 40);
