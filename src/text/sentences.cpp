@@ -33,20 +33,6 @@ std::string_view first_letters(std::string_view text) {
   return text.substr(0, end);
 }
 
-/// The length of a bullet or a list's label ("2.", "b)", "3.)") at the start of `text`, or 0.
-std::size_t list_marker(std::string_view text) {
-  std::size_t end = 0;
-  for (const std::string_view bullet : {"•", "⁃", "- ", "* ", "– "}) {
-    if (text.starts_with(bullet)) end = bullet.size();
-  }
-  const std::size_t label = std::min(text.find_first_not_of(' ', end), text.size());
-  std::size_t after = std::min(text.find_first_not_of("0123456789", label), text.size());
-  if (after == label && label < text.size() && text[label] >= 'a' && text[label] <= 'h') ++after;
-  const std::size_t closed = std::min(text.find_first_not_of(".)", after), text.size());
-  const bool is_label = after > label && after - label <= 2 && closed > after && closed - after <= 2;
-  return is_label && (closed == text.size() || is_blank(text[closed])) ? closed : end;
-}
-
 /// The same bytes, but with spaces for the line breaks that only wrap a sentence.
 std::string unwrapped(std::string_view text) {
   std::string joined(text);
@@ -138,6 +124,19 @@ bool is_plainly_one_sentence(std::string_view text) {
 }
 
 }  // namespace
+
+std::size_t list_marker(std::string_view text) {
+  std::size_t end = 0;
+  for (const std::string_view bullet : {"•", "⁃", "- ", "* ", "– "}) {
+    if (text.starts_with(bullet)) end = bullet.size();
+  }
+  const std::size_t label = std::min(text.find_first_not_of(' ', end), text.size());
+  std::size_t after = std::min(text.find_first_not_of("0123456789", label), text.size());
+  if (after == label && label < text.size() && text[label] >= 'a' && text[label] <= 'h') ++after;
+  const std::size_t closed = std::min(text.find_first_not_of(".)", after), text.size());
+  const bool is_label = after > label && after - label <= 2 && closed > after && closed - after <= 2;
+  return is_label && (closed == text.size() || is_blank(text[closed])) ? closed : end;
+}
 
 std::vector<Span> split_sentences(std::string_view text, const Language& language) {
   if (is_plainly_one_sentence(text)) return {span_of(trim(text), text)};
