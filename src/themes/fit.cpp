@@ -22,17 +22,38 @@ namespace {
 // The share of a round covariance that is mixed into the measured one.
 constexpr float kShrinkage = 0.3F;
 // A text is unplaced below this share of the fit of its theme's median member.
-constexpr float kLeastFit = 0.15F;
+constexpr float kLeastFit = 0.05F;
 // So is one below this share of the median cosine to a core, and by so many times the way up to the upper quartile.
 constexpr float kLeastCoreShare = 0.28F;
 constexpr float kCoreSpreads = 3.5F;
 constexpr std::size_t kLargeTheme = 150;
-// A stray's mean cosine to its neighbours is below this share of the median text's, and below the second figure.
-constexpr float kLeastCompany = 0.57F;
-constexpr float kSureCompany = 0.36F;
-constexpr float kStrayCoreShare = 0.54F;
+// That alone would let in every third foreign text. So the bar rises, up to this share of the median, until it costs
+// the second share of the corpus, strays included; and at least the third.
+constexpr float kLooseCoreShare = 0.6F;
+constexpr float kLooseTexts = 0.025F;
+constexpr float kFewestLooseTexts = 0.005F;
+// With this many texts, a share of their median is trusted by half.
+constexpr float kDoubtfulTexts = 40;
+// Texts with this mean cosine have a common subject.
+constexpr float kSubjectCosine = 0.16F;
 constexpr std::size_t kFewestForStrays = 30;
 constexpr std::size_t kMostForStrays = 4000;
+
+struct StrayRule {
+  /// A stray's mean cosine to so many neighbours is below `share` of the median text's, and below `ceiling`.
+  std::size_t neighbours;
+  float share;
+  float ceiling;
+  /// It stays unplaced below this share of the median cosine to a core.
+  float core_share;
+};
+
+/// A handful of strays weigh on a few hundred texts, and keep each other company. So more neighbours are asked there.
+StrayRule stray_rule(std::size_t texts) {
+  constexpr std::size_t kFewTexts = 600;
+  if (texts > kFewTexts) return {3, 0.57F, 0.36F, 0.56F};
+  return {std::clamp<std::size_t>(texts / 30, 3, 10), 0.55F, 0.3F, 0.75F};
+}
 
 std::vector<std::uint32_t> nonzero_rows(const Matrix& vectors) {
   std::vector<std::uint32_t> rows = indices(vectors.rows());
@@ -40,19 +61,32 @@ std::vector<std::uint32_t> nonzero_rows(const Matrix& vectors) {
   return rows;
 }
 
+/// How far texts have a common subject, from 0 to 1. To the news or an encyclopedia, hardly anything is foreign.
+float focus_of(const Matrix& vectors) {
+  const std::vector<float> mean = mean_row(vectors);
+  return std::min(dot(mean, mean) / kSubjectCosine, 1.0F);
+}
+
+/// A share of the median of one or more values, and less of it if they are few.
+float share_of_median(float share, const std::vector<float>& values) {
+  const auto count = static_cast<float>(values.size());
+  return share * count / (count + kDoubtfulTexts) * quantile(values, 0.5);
+}
+
 /// The rows but those whose nearest neighbours are far less close than is usual. Among few texts, such strays would
 /// find each other and bend a theme their way.
 std::vector<std::uint32_t> without_strays(const Matrix& vectors, std::vector<std::uint32_t> rows, std::size_t fewest,
                                           const Monitor& monitor) {
-  constexpr std::size_t kNeighbours = 3;
+  const StrayRule rule = stray_rule(rows.size());
   if (rows.size() < kFewestForStrays || rows.size() > kMostForStrays) return rows;
   std::vector<float> company;
-  for (const std::vector<Neighbour>& nearest : nearest_neighbours(select_rows(vectors, rows), kNeighbours, monitor)) {
+  for (const std::vector<Neighbour>& nearest :
+       nearest_neighbours(select_rows(vectors, rows), rule.neighbours, monitor)) {
     company.push_back(0);
-    for (const Neighbour& other : nearest) company.back() += other.similarity / kNeighbours;
+    for (const Neighbour& other : nearest) company.back() += other.similarity / static_cast<float>(rule.neighbours);
   }
   // Templates and near copies would raise the bar for everything else.
-  const float least = std::min(kLeastCompany * quantile(company, 0.5), kSureCompany);
+  const float least = std::min(rule.share * quantile(company, 0.5), rule.ceiling);
   std::vector<std::uint32_t> kept;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     if (company[index] >= least) kept.push_back(rows[index]);
@@ -100,8 +134,9 @@ float far_below(const std::vector<float>& values) {
   return std::min(kLeastCoreShare * median, median - kCoreSpreads * (quantile(values, 0.75) - median));
 }
 
-/// In two passes, so that strays have no part in the core that they are measured against.
-void fit_cores(const Matrix& vectors, const Partition& partition, ThemeModel& model) {
+/// In two passes, so that strays have no part in the core that they are measured against. `strays` were left
+/// out of these vectors before.
+void fit_cores(const Matrix& vectors, const Partition& partition, std::size_t strays, ThemeModel& model) {
   model.cores = group_sums(vectors, partition);
   std::vector<float> fits;
   for (std::size_t row = 0; row < vectors.rows(); ++row) {
@@ -110,7 +145,10 @@ void fit_cores(const Matrix& vectors, const Partition& partition, ThemeModel& mo
     const float others_square = dot(sum, sum) - 2 * product + 1;
     fits.push_back(others_square > 1e-3F ? (product - 1) / std::sqrt(others_square) : 1);
   }
-  const float least = far_below(fits);
+  const float stray_share = static_cast<float>(strays) / static_cast<float>(strays + vectors.rows());
+  const float loose = focus_of(vectors) * std::max(kLooseTexts - stray_share, kFewestLooseTexts);
+  const float least =
+      std::max(far_below(fits), std::min(share_of_median(kLooseCoreShare, fits), quantile(fits, loose)));
   for (const std::vector<std::uint32_t>& members : partition.members()) {
     const std::span<float> core = model.cores.row(model.core_thresholds.size());
     std::vector<float> own;
@@ -122,7 +160,8 @@ void fit_cores(const Matrix& vectors, const Partition& partition, ThemeModel& mo
     }
     normalize(core);
     // A large theme is no group of strays, however loose.
-    model.core_thresholds.push_back(members.size() < kLargeTheme ? least : std::min(least, far_below(own)));
+    const float own_least = std::max(far_below(own), share_of_median(kLooseCoreShare, own));
+    model.core_thresholds.push_back(members.size() < kLargeTheme ? least : std::min(least, own_least));
   }
 }
 
@@ -132,7 +171,7 @@ void keep_out(const Matrix& strays, const Matrix& sample, const Partition& parti
   fits.reserve(sample.rows());
   for (std::size_t row = 0; row < sample.rows(); ++row)
     fits.push_back(dot(sample.row(row), model.cores.row(partition.group_of[row])));
-  const float least = kStrayCoreShare * quantile(fits, 0.5);
+  const float least = share_of_median(stray_rule(sample.rows() + strays.rows()).core_share, fits);
   model.strays = Matrix(0, sample.columns());
   for (std::size_t row = 0; row < strays.rows(); ++row) {
     const auto theme = place(model, strays.row(row)).theme;
@@ -183,7 +222,7 @@ ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, co
   const Matrix centred = model.space.centre(sample);
   fit_discriminant(model.space.reduce(centred), partition, model);
   fit_thresholds(centred, partition, model);
-  fit_cores(sample, partition, model);
+  fit_cores(sample, partition, strays.size(), model);
   keep_out(vectors.read(strays), sample, partition, model);
   if (options.groups == 0) close_leftovers(sample, partition, model);
   return model;
@@ -195,7 +234,7 @@ ThemeModel fit_partition(const Matrix& vectors, const Partition& partition) {
   const Matrix centred = model.space.centre(vectors);
   fit_discriminant(model.space.reduce(centred), partition, model);
   fit_thresholds(centred, partition, model);
-  fit_cores(vectors, partition, model);
+  fit_cores(vectors, partition, 0, model);
   return model;
 }
 

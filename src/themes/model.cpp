@@ -34,8 +34,10 @@ Place place(const ThemeModel& model, std::span<const float> vector) {
   for (std::size_t stray = 0; stray < model.strays.rows() && found.theme; ++stray) {
     if (dot(vector, model.strays.row(stray)) > kSameText) found.theme.reset();
   }
+  scores.resize(model.themes() - model.broad_themes());
+  dot_each(model.centroids.view().row_range(model.broad_themes(), model.themes()), centred, scores);
   for (std::size_t niche = model.broad_themes(); niche < model.themes(); ++niche) {
-    const float fit = dot(centred, model.centroids.row(niche));
+    const float fit = scores[niche - model.broad_themes()];
     if (fit >= model.thresholds[niche] && (fit >= found.fit || !found.theme)) found = {niche, fit, INFINITY};
   }
   return found;

@@ -40,7 +40,9 @@ void Space::reduce(std::span<const float> centred, std::span<float> reduced) con
 }
 
 Matrix Space::centre(Matrix vectors) const {
-  for (std::size_t row = 0; row < vectors.rows(); ++row) centre(vectors.row(row));
+  parallel_blocks(vectors.rows(), 1024, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) centre(vectors.row(row));
+  });
   return vectors;
 }
 

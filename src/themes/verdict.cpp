@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "embed/model_files.h"
 #include "graph/neighbours.h"
 
 namespace conspect {
@@ -17,9 +18,16 @@ constexpr double kChance = 0.105;
 constexpr double kChanceGrowth = 0.046;
 // Unrelated sentences share next to no words.
 constexpr double kLexicalChance = 0.4;
+// That model's cosines spread further, among unrelated sentences too.
+constexpr double kMultilingualChance = 1.25;
 // A theme may hide among strays: a few texts are enough, if each has two others this close.
 constexpr float kSameSubject = 0.6F;
 constexpr std::size_t kFewestOnSubject = 5;
+
+double chance_factor(const Encoder& encoder) {
+  if (!encoder.knows_meanings()) return kLexicalChance;
+  return encoder.identity().name == kMultilingualModel ? kMultilingualChance : 1;
+}
 
 }  // namespace
 
@@ -33,9 +41,9 @@ bool are_related(const VectorFile& vectors, const Encoders* encoders, const Moni
     on_subject += closeness(nearest[1].similarity) > kSameSubject ? 1 : 0;
   }
   const auto texts = static_cast<double>(vectors.rows());
-  const bool is_lexical = encoders != nullptr && !encoders->precise->knows_meanings();
+  const double factor = encoders != nullptr ? chance_factor(*encoders->precise) : 1;
   return on_subject >= std::max(kFewestOnSubject, vectors.rows() / 20) ||
-         total / texts > (kChance + kChanceGrowth * std::log(texts)) * (is_lexical ? kLexicalChance : 1);
+         total / texts > (kChance + kChanceGrowth * std::log(texts)) * factor;
 }
 
 }  // namespace conspect

@@ -61,6 +61,24 @@ TEST(Themes, MostStraysStayUnplaced) {
   EXPECT_LE(std::count_if(places.begin() + 300, places.end(), is_placed), 4);
 }
 
+TEST(Themes, ForeignTextsThatWereNotFittedStayUnplaced) {
+  for (const std::size_t fitted : {300, 5000}) {
+    // A thousand more of the same, and a thousand that have only a little of what all these share.
+    std::vector<int> subjects = in_turn(fitted + 1000, 5);
+    subjects.resize(fitted + 2000, -1);
+    Matrix vectors = around_subjects(subjects).read(0, subjects.size());
+    for (std::size_t row = 0; row < vectors.rows(); ++row) vectors.row(row)[0] += subjects[row] >= 0 ? 0.8F : 0.3F;
+    VectorFile all(vectors.rows(), kWidth);
+    all.write(0, vectors);
+    VectorFile sample(fitted, kWidth);
+    sample.write(0, vectors.view().row_range(0, fitted));
+    const std::vector<Place> places = place_all(fit_themes(sample, {}, {}), all, {});
+    const auto is_placed = [](const Place& found) { return found.theme.has_value(); };
+    EXPECT_GE(std::count_if(places.end() - 2000, places.end() - 1000, is_placed), 990);
+    EXPECT_LE(std::count_if(places.end() - 1000, places.end(), is_placed), 50);
+  }
+}
+
 TEST(Themes, ALargeCorpusIsNeverTwoThemes) {
   // Twelve subjects in two distant families.
   Matrix vectors = around_subjects(in_turn(2400, 12)).read(0, 2400);
