@@ -128,12 +128,17 @@ SparseRow unit_tf_idf(std::vector<std::uint32_t> columns, std::span<const float>
 
 Matrix sparse_product(const std::vector<SparseRow>& rows, const Matrix& dense) {
   Matrix out(rows.size(), dense.columns());
+  sparse_product(rows, dense, out.view());
+  return out;
+}
+
+void sparse_product(const std::vector<SparseRow>& rows, const Matrix& dense, MutableView out) {
   parallel_blocks(rows.size(), 256, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
+      std::ranges::fill(out.row(row), 0.0F);
       for (const SparseEntry& entry : rows[row]) add_scaled(out.row(row), dense.row(entry.column), entry.value);
     }
   });
-  return out;
 }
 
 std::vector<SparseRow> transposed(const std::vector<SparseRow>& rows, std::size_t columns) {

@@ -41,6 +41,8 @@ Components truncated_svd(const std::vector<SparseRow>& rows, std::size_t columns
 
 /// The product of a sparse matrix and a dense one, on all workers.
 Matrix sparse_product(const std::vector<SparseRow>& rows, const Matrix& dense);
+/// The same, into memory that a loop can use again.
+void sparse_product(const std::vector<SparseRow>& rows, const Matrix& dense, MutableView out);
 
 std::vector<SparseRow> transposed(const std::vector<SparseRow>& rows, std::size_t columns);
 Matrix transposed(MatrixView matrix);

@@ -80,10 +80,13 @@ Matrix solve_sparse_ridge(const std::vector<SparseRow>& features, std::size_t co
   const std::vector<SparseRow> by_column = transposed(features, columns);
   Matrix solution(residual.rows(), residual.columns());
   Matrix direction = residual;
+  Matrix image = residual;
+  Matrix weights(columns, residual.columns());
   double error = inner(residual, residual);
   for (int step = 0; step < kSolverSteps && error > 1e-9; ++step) {
     check_cancelled(monitor);
-    Matrix image = sparse_product(features, sparse_product(by_column, direction));
+    sparse_product(by_column, direction, weights.view());
+    sparse_product(features, weights, image.view());
     add_scaled(image.values(), direction.values(), kRidge);
     const auto length = static_cast<float>(error / inner(direction, image));
     add_scaled(solution.values(), direction.values(), length);
@@ -92,7 +95,8 @@ Matrix solve_sparse_ridge(const std::vector<SparseRow>& features, std::size_t co
     scale(direction.values(), static_cast<float>(error / previous));
     add_scaled(direction.values(), residual.values());
   }
-  return sparse_product(by_column, solution);
+  sparse_product(by_column, solution, weights.view());
+  return weights;
 }
 
 }  // namespace

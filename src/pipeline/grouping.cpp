@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kSecondLookBytes = 250'000;
 // Past the fitted sample, no second look reaches enough texts to be worth as much.
-constexpr std::size_t kBriefLookBytes = 80'000;
+constexpr std::size_t kBriefLookBytes = 30'000;
 // What each text costs beyond its length.
 constexpr std::size_t kTextOverhead = 10;
 

@@ -21,6 +21,8 @@ constexpr std::size_t kFewTerms = 2;
 constexpr float kSynonyms = 0.92F;
 // A student's cosine must be this much higher to stand unchecked.
 constexpr float kStudentDoubt = 0.08F;
+// One that is this much too low is still worth a check.
+constexpr float kStudentHope = 0.06F;
 // Matches are checked in rounds that each double their number, for as long as one comes this near to agreeing.
 constexpr std::size_t kFirstChecked = 3;
 constexpr std::size_t kMostChecked = 24;
@@ -60,7 +62,7 @@ Agreement::Agreement(const Pool& pool, std::vector<Statement> chosen)
 
 std::vector<Agreement::Match> Agreement::search(std::span<const Statement> sentences, const Matrix& vectors) const {
   const Encoders& encoders = material_.encoders;
-  const float doubt = encoders.has_student() ? kStudentDoubt * (1 - encoders.unrelated_cosine) : 0;
+  const float range = encoders.has_student() ? 1 - encoders.unrelated_cosine : 0;
   std::vector<Match> matches;
   std::vector<float> cosines(quotes_.size());
   for (std::size_t row = 0; row < sentences.size(); ++row) {
@@ -70,10 +72,13 @@ std::vector<Agreement::Match> Agreement::search(std::span<const Statement> sente
       if (sentences[row].member == quotes_[quote].member || encoders.closeness(cosines[quote]) < kLeastCloseness)
         continue;
       if (!read) read_words(read.emplace(sentences[row]), material_.texts);
-      if (contradict(quotes_[quote].stance, read->stance)) continue;
-      const bool agrees = says_the_same(quotes_[quote].stance, read->stance, cosines[quote] - doubt, encoders);
-      if (agrees || encoders.has_student())
-        matches.push_back({quote, read->member, read->passage.span, cosines[quote], agrees});
+      const auto agrees_at = [&](float cosine) {
+        return says_the_same(quotes_[quote].stance, read->stance, cosine, encoders);
+      };
+      if (agrees_at(cosines[quote] + range * kStudentHope)) {
+        matches.push_back({quote, read->member, read->passage.span, cosines[quote],
+                           agrees_at(cosines[quote] - range * kStudentDoubt)});
+      }
     }
   }
   return matches;

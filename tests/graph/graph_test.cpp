@@ -59,7 +59,7 @@ RC_GTEST_PROP(Leiden, CommunitiesAreConnectedAndPassesNeverHurt, (std::uint64_t 
 }
 
 TEST(Neighbours, AreThoseOfAPlainSearch) {
-  const Matrix vectors = random_matrix(700, 9, 1);
+  const Matrix vectors = random_matrix(1100, 9, 1);
   const Neighbours found = nearest_neighbours(vectors, 5);
   for (std::size_t row = 0; row < vectors.rows(); row += 37) {
     std::vector<float> products(vectors.rows());
