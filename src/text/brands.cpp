@@ -1,6 +1,7 @@
 #include "text/brands.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <unordered_map>
@@ -30,6 +31,11 @@ constexpr std::size_t kTextsPerHolder = 100;
 constexpr double kLeastCapitals = 0.7;
 constexpr double kCapitalsEverywhere = 0.45;
 constexpr std::size_t kFewestCapitals = 2;
+// A name that most write in lower case still has a capital of its own this often, and seldom an article. Such signs are
+// weak, and count only where most names are written so.
+constexpr double kLeastLoneCapitals = 0.06;
+constexpr double kMostArticles = 0.2;
+constexpr std::size_t kFewestCasualNames = 3;
 // How many times more alike a brand's texts may be than they are to the others.
 constexpr double kMostLikeness = 1.6;
 // Where less than this share of all names' uses are such, names are what the texts are about, as in the news. Only
@@ -48,6 +54,16 @@ struct Reading {
     return Span{words[at - 1].span.end, words[at].span.begin}.in(text);
   }
   bool has_capital(std::size_t at) const { return is_upper(first_character(words[at].span.in(text))); }
+  /// Whether a word beside these has a capital too, as in a heading or a longer name. They are inside a sentence.
+  bool is_among_capitals(std::size_t first, std::size_t last) const {
+    const auto counts = [&](std::size_t at) { return has_capital(at) && words[at].is_content(); };
+    return counts(first - 1) || (last + 1 < words.size() && gap_before(last + 1) == " " && counts(last + 1));
+  }
+  /// In English.
+  bool follows_article(std::size_t at) const {
+    constexpr std::array<std::string_view, 9> kArticles{"the", "a", "an", "my", "your", "our", "their", "this", "no"};
+    return std::ranges::find(kArticles, fold(words[at - 1].span.in(text))) != kArticles.end();
+  }
   /// Calls `visit(key, first, last)` for each content word, and each two in a row.
   template <typename Visit>
   void for_each_run(Visit visit) const {
@@ -65,16 +81,31 @@ struct Name {
   std::map<std::string_view, std::size_t> spellings;
   std::vector<Term> terms;
   std::size_t capitals = 0;
+  std::size_t lone_capitals = 0;
   std::size_t uses = 0;
+  std::size_t articles = 0;
   /// Whether it begins with a word of praise or blame.
   bool is_opinion = false;
+  /// Whether it is on a list of English words, or has the ending of one.
+  bool is_common_word = false;
   std::vector<std::uint32_t> holders;
 
   bool is_one_word() const { return terms[0] == terms[1]; }
+  double share_of_uses(std::size_t count) const { return static_cast<double>(count) / static_cast<double>(uses); }
+  bool is_casual() const { return share_of_uses(capitals) < kLeastCapitals; }
   std::string_view spelling() const {
     return std::ranges::max_element(spellings, {}, [](const auto& entry) { return entry.second; })->first;
   }
 };
+
+bool has_english_ending(std::string_view spelling) {
+  const std::string folded = fold(spelling);
+  return folded.ends_with("ed") || folded.ends_with("ing") || folded.ends_with("tion") || folded.ends_with("ment");
+}
+
+bool is_acronym(std::string_view spelling) {
+  return 2 * count_characters(spelling, is_upper) > count_characters(spelling, is_letter);
+}
 
 std::vector<Reading> read_sample(std::span<const std::string_view> texts, const Languages& languages,
                                  const Monitor& monitor) {
@@ -91,7 +122,7 @@ std::vector<Reading> read_sample(std::span<const std::string_view> texts, const 
   return readings;
 }
 
-std::vector<Name> widespread_names(std::span<const Reading> readings) {
+std::vector<Name> widespread_names(std::span<const Reading> readings, bool is_english) {
   std::unordered_map<Term, Name> names;
   std::unordered_map<Term, bool> is_capitalised;
   const auto is_inside = [](const Reading& reading, std::size_t at) { return at > 0 && reading.gap_before(at) == " "; };
@@ -100,10 +131,14 @@ std::vector<Name> widespread_names(std::span<const Reading> readings) {
       if (!is_inside(reading, first)) return;
       if (first == last) is_capitalised.emplace(key, reading.has_capital(first));
       if (!reading.has_capital(first) || !reading.has_capital(last)) return;
+      const std::string_view spelling =
+          Span{reading.words[first].span.begin, reading.words[last].span.end}.in(reading.text);
       Name& name = names[key];
       ++name.capitals;
-      ++name.spellings[Span{reading.words[first].span.begin, reading.words[last].span.end}.in(reading.text)];
+      name.lone_capitals += reading.is_among_capitals(first, last) || is_acronym(spelling) ? 0 : 1;
+      ++name.spellings[spelling];
       name.is_opinion = reading.words[first].is(word::kPositive | word::kNegative);
+      name.is_common_word = reading.words[last].flags != 0 || has_english_ending(spelling);
       name.terms = {reading.words[first].term, reading.words[last].term};
     });
   }
@@ -115,7 +150,10 @@ std::vector<Name> widespread_names(std::span<const Reading> readings) {
       const auto found = names.find(key);
       if (found == names.end()) return;
       Name& name = found->second;
-      name.uses += is_inside(readings[text], first) ? 1 : 0;
+      if (is_inside(readings[text], first)) {
+        ++name.uses;
+        name.articles += readings[text].follows_article(first) ? 1 : 0;
+      }
       if (name.holders.empty() || name.holders.back() != text) name.holders.push_back(text);
     });
   }
@@ -123,8 +161,11 @@ std::vector<Name> widespread_names(std::span<const Reading> readings) {
   std::vector<Name> kept;
   for (auto& [key, name] : names) {
     if (name.holders.size() < fewest) continue;
-    if (static_cast<double>(name.capitals) >= kLeastCapitals * static_cast<double>(name.uses))
-      kept.push_back(std::move(name));
+    const bool may_be_casual = is_english && name.holders.size() >= kSureHolders && !name.is_opinion &&
+                               !name.is_common_word && name.lone_capitals > kFewestCapitals &&
+                               name.share_of_uses(name.lone_capitals) >= kLeastLoneCapitals &&
+                               name.share_of_uses(name.articles) < kMostArticles;
+    if (!name.is_casual() || may_be_casual) kept.push_back(std::move(name));
   }
   if (kept.size() < kManyNames)
     std::erase_if(kept, [](const Name& name) { return name.holders.size() < kSureHolders; });
@@ -186,8 +227,21 @@ bool is_part(const Name& word, std::span<const Name> names) {
   });
 }
 
-bool is_acronym(std::string_view spelling) {
-  return 2 * count_characters(spelling, is_upper) > count_characters(spelling, is_letter);
+double count_uses(std::span<const Name> names) {
+  double uses = 0;
+  for (const Name& name : names) uses += static_cast<double>(name.holders.size());
+  return uses;
+}
+
+/// Among people who give names their capitals, "WiFi" is no name.
+void drop_casual_unless_usual(std::vector<Name>& names, std::span<const Reading> readings) {
+  if (std::ranges::none_of(names, &Name::is_casual)) return;
+  const OtherWords others(readings, names);
+  std::erase_if(names,
+                [&](const Name& name) { return name.is_casual() && others.likeness(name.holders) > kMostLikeness; });
+  std::vector<Name> proper = names;
+  const std::size_t casual = std::erase_if(proper, [](const Name& name) { return name.is_casual(); });
+  if (casual < kFewestCasualNames || 2 * count_uses(proper) > count_uses(names)) names = std::move(proper);
 }
 
 }  // namespace
@@ -195,17 +249,13 @@ bool is_acronym(std::string_view spelling) {
 std::vector<std::string> find_brands(std::span<const std::string_view> texts, const Languages& languages,
                                      const Monitor& monitor) {
   const std::vector<Reading> readings = read_sample(texts, languages, monitor);
-  std::vector<Name> names = widespread_names(readings);
+  std::vector<Name> names = widespread_names(readings, languages.all().front().code() == "en");
+  drop_casual_unless_usual(names, readings);
   if (names.empty()) return {};
   const OtherWords others(readings, names);
-  const auto count_uses = [&] {
-    double uses = 0;
-    for (const Name& name : names) uses += static_cast<double>(name.holders.size());
-    return uses;
-  };
-  const double all_uses = count_uses();
+  const double all_uses = count_uses(names);
   std::erase_if(names, [&](const Name& name) { return others.likeness(name.holders) > kMostLikeness; });
-  const bool are_all_brands = count_uses() >= kLeastBrandShare * all_uses;
+  const bool are_all_brands = count_uses(names) >= kLeastBrandShare * all_uses;
   std::size_t bytes = 0;
   for (const Reading& reading : readings) bytes += reading.text.size();
   if (!are_all_brands && bytes > kShortTextBytes * readings.size()) return {};
