@@ -30,7 +30,7 @@ std::vector<Member> joined_members(const ThemeTexts& themes, std::span<const std
   return all;
 }
 
-/// A strand of one theme keeps that theme's name.
+/// A strand of one theme keeps that theme's name, unless the area's would then have three parts.
 std::vector<Label> name_areas(const ThemeTexts& themes, std::span<const Area> areas, const Analysis& analysis) {
   std::vector<std::vector<Member>> strands;
   for (const Area& area : areas) {
@@ -47,8 +47,9 @@ std::vector<Label> name_areas(const ThemeTexts& themes, std::span<const Area> ar
     Label& label = labels[index];
     for (const std::vector<std::uint32_t>& strand : areas[index]) {
       const Label& own = *next++;
-      label.name +=
-          (label.name.empty() ? "" : " & ") + (strand.size() == 1 ? analysis.themes[strand[0]].name : own.name);
+      const std::string& whole = strand.size() == 1 ? analysis.themes[strand[0]].name : own.name;
+      const bool is_short = areas[index].size() == 1 || !is_pair(whole);
+      label.name += (label.name.empty() ? "" : " & ") + (is_short ? whole : own.short_name);
       const std::size_t keywords = std::min(own.keywords.size(), kKeywordsOfArea / areas[index].size());
       std::ranges::copy(std::span(own.keywords).first(keywords), std::back_inserter(label.keywords));
     }

@@ -6,33 +6,16 @@
 #include "base/indices.h"
 #include "base/vector_math.h"
 #include "metrics/silhouette.h"
+#include "themes/centres.h"
 #include "themes/merging.h"
 
 namespace conspect {
 
 namespace {
 
-constexpr std::size_t kCentreSample = 200;
 // An area has two strands if their centres are no closer than this, and the smaller has this share of it.
 constexpr float kStrandCosine = 0.3F;
 constexpr double kStrandShare = 0.25;
-
-/// A row per theme: the direction in which it differs from the corpus.
-Matrix find_centres(std::span<const std::vector<Member>> themes, const VectorFile& vectors) {
-  const std::vector<float> mean = mean_row(vectors.read(0, std::min(vectors.rows(), 20 * kCentreSample)));
-  Matrix centres(0, vectors.columns());
-  for (const std::vector<Member>& members : themes) {
-    std::vector<std::uint32_t> texts;
-    for (const Member& member : members) {
-      if (texts.size() < kCentreSample && member.text < vectors.rows()) texts.push_back(member.text);
-    }
-    std::vector<float> centre = mean_row(vectors.read(texts));
-    add_scaled(centre, mean, -1);
-    normalize(centre);
-    centres.add_row(centre);
-  }
-  return centres;
-}
 
 /// Ward's method on some themes. Each weighs the root of its size, so that neither the many small nor the few large
 /// decide alone.
@@ -78,7 +61,7 @@ Area in_strands(const std::vector<std::uint32_t>& themes, const Matrix& centres,
 
 std::vector<Area> find_areas(std::span<const std::vector<Member>> themes, std::span<const std::uint32_t> chosen,
                              const VectorFile& vectors) {
-  const Matrix centres = find_centres(themes, vectors);
+  const Matrix centres = Centres(themes, vectors).directions;
   std::vector<double> sizes(themes.size());
   for (std::size_t theme = 0; theme < themes.size(); ++theme) {
     for (const Member& member : themes[theme]) sizes[theme] += member.weight;

@@ -12,7 +12,7 @@
 #include "base/indices.h"
 #include "base/parallel.h"
 #include "base/vector_math.h"
-#include "themes/phrases.h"
+#include "themes/name_contest.h"
 
 namespace conspect {
 
@@ -26,15 +26,18 @@ constexpr std::size_t kFewestFinalists = 24;
 constexpr std::size_t kMostFinalists = 100;
 constexpr std::size_t kSampleBytes = 400'000;
 constexpr std::size_t kBriefSampleBytes = 60'000;
-constexpr std::size_t kCentreSample = 1000;
+// So many of a group's go on to the contest. With a student, only these are given to the precise encoder.
+constexpr std::size_t kEntrants = 20;
+constexpr std::size_t kBriefEntrants = 10;
 constexpr std::size_t kExcerptWidth = 40;
-// A name's score is its closeness in meaning to its group, less this much of that to the closest other group, times
-// powers of its fit by words and of its wholeness. One word says less than a phrase, and less still if other groups
+constexpr const char* kEnglishAnd = " and ";
+constexpr const char* kAnd = " & ";
+// A name's merit is its closeness in meaning to its group, less this much of that to the closest other group, times
+// its wholeness and a power of its fit by words. One word says less than a phrase, and less still if other groups
 // use it too.
 constexpr float kPhraseMeanShare = 0.5F;
 constexpr float kRivalWeight = 0.3F;
-constexpr float kFitPower = 0.55F;
-constexpr float kWholenessPower = 0.6F;
+constexpr float kFitPower = 0.72F;
 constexpr float kSingleWord = 0.7F;
 // A word that this share of all texts has, and its group hardly more, names nothing. A phrase of only such words is a
 // last resort.
@@ -85,12 +88,6 @@ class Contrast {
   std::unordered_map<Term, float> holders_;
 };
 
-/// Whether it reads as a whole phrase, from 0 to 1.
-float wholeness(const Phrase& phrase) {
-  return (0.15F + 0.85F * phrase.closed_after) * (0.3F + 0.7F * phrase.closed_before) * (phrase.is_weak ? 0.3F : 1) *
-         (phrase.is_opinion ? 0.6F : 1) * (phrase.needs_more ? 0.3F : 1);
-}
-
 /// How true a phrase is of its group by the words alone, from 0 to 1.
 float word_fit(const Phrase& phrase, std::size_t group, const Contrast& contrast, const PhraseCounts& counts) {
   float best = 0;
@@ -110,7 +107,7 @@ std::vector<std::string> choose_keywords(std::size_t group, const Contrast& cont
   std::vector<float> scores;
   for (const Phrase& phrase : counts.phrases) {
     const bool is_short = phrase.words <= 2 && phrase.terms.size() == phrase.words;
-    const float lift = phrase.words == 2 ? 1.7F * wholeness(phrase) : std::sqrt(wholeness(phrase));
+    const float lift = phrase.words == 2 ? 1.7F * phrase.wholeness() : std::sqrt(phrase.wholeness());
     const float exclusiveness = contrast.exclusiveness(group, phrase.key);
     scores.push_back(is_short && !phrase.is_weak ? phrase.share * std::pow(exclusiveness, 1.5F) * lift : 0);
   }
@@ -126,75 +123,67 @@ std::vector<std::string> choose_keywords(std::size_t group, const Contrast& cont
   return keywords;
 }
 
-struct Finalist {
-  std::size_t group;
-  const Phrase* phrase;
-  float score;
-  float ownership;
-};
+using Finalists = std::vector<std::vector<Finalist>>;
 
-void add_finalists(std::size_t group, const Contrast& contrast, const PhraseCounts& counts, std::size_t phrases,
-                   std::vector<Finalist>& finalists) {
+std::vector<Finalist> choose_finalists(std::size_t group, const Contrast& contrast, const PhraseCounts& counts,
+                                       std::size_t phrases, const std::set<std::vector<Term>>& reserved) {
+  std::vector<Finalist> finalists;
   for (const bool single : {true, false}) {
     std::vector<float> fits;
     for (const Phrase& phrase : counts.phrases) {
-      fits.push_back((phrase.words == 1) == single ? word_fit(phrase, group, contrast, counts) * wholeness(phrase) : 0);
+      fits.push_back((phrase.words == 1) == single ? word_fit(phrase, group, contrast, counts) * phrase.wholeness()
+                                                   : 0);
     }
     for (const std::uint32_t index : best_first(fits, single ? kSingleWordFinalists : phrases)) {
-      if (fits[index] > 0)
-        finalists.push_back({group, &counts.phrases[index], word_fit(counts.phrases[index], group, contrast, counts),
-                             contrast.ownership(group, counts.phrases[index].key)});
+      const Phrase& phrase = counts.phrases[index];
+      if (fits[index] > 0 && !reserved.contains(phrase.terms))
+        finalists.push_back(
+            {&phrase, word_fit(phrase, group, contrast, counts), contrast.ownership(group, phrase.key)});
     }
   }
+  return finalists;
 }
 
-/// A row per group: the direction that sets it apart.
-Matrix find_centres(std::span<const std::vector<Member>> groups, const VectorFile& vectors, std::vector<float>& mean) {
-  Matrix centres(groups.size(), vectors.columns());
-  parallel_for(groups.size(), [&](std::size_t group) {
-    const auto sample = std::span(groups[group]).first(std::min(groups[group].size(), kCentreSample));
-    for (const Member& member : sample) {
-      if (member.text >= vectors.rows()) continue;  // it says "nothing"
-      add_scaled(centres.row(group), vectors.read(member.text, member.text + 1).row(0),
-                 1 / static_cast<float>(sample.size()));
-    }
-  });
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    add_scaled(mean, centres.row(group), 1 / (static_cast<float>(groups.size()) + 1));
-  }
-  for (std::size_t group = 0; group < groups.size(); ++group) add_scaled(centres.row(group), mean, -1);
-  normalize_rows(centres);
-  return centres;
+/// `cosines` are of the finalist's meaning to each group's.
+float merit_of(const Finalist& finalist, std::size_t group, std::span<float> cosines, const NameOptions& options) {
+  const Phrase& phrase = *finalist.phrase;
+  const float own = std::exchange(cosines[group], 0);
+  const float rival = std::ranges::max(cosines);
+  const float meaning = std::max(own - kRivalWeight * rival - std::max(rival - own, 0.0F), 0.01F);
+  const float single_word = (options.is_broad && phrase.words == 1 ? 1 : kSingleWord) * (1 + finalist.ownership) / 2;
+  const float length = phrase.terms.size() == 1 ? single_word : phrase.words == 5 ? 0.9F : 1;
+  const float evidence = phrase.holders == 1 ? 0.6F : phrase.holders == 2 ? 0.85F : 1;
+  return meaning * std::pow(finalist.word_fit, kFitPower) * phrase.wholeness() * length * evidence;
 }
 
-/// Turns each finalist's fit by words into its whole score.
-void weigh_meaning(std::vector<Finalist>& finalists, std::span<const std::vector<Member>> groups,
-                   const Encoders& encoders, const VectorFile& vectors, const Monitor& monitor) {
-  std::vector<float> mean(vectors.columns());
-  const Matrix centres = find_centres(groups, vectors, mean);
+/// Gives the finalists their meanings and merits, and keeps each group's best, in order.
+void weigh_meaning(Finalists& finalists, const Centres& centres, const Encoder& encoder, const NameOptions& options,
+                   const Monitor& monitor) {
   std::vector<std::string_view> spellings;
-  spellings.reserve(finalists.size());
-  for (const Finalist& finalist : finalists) spellings.push_back(finalist.phrase->text);
-  Matrix meanings = encode_units(*encoders.precise, spellings, monitor);
+  std::vector<std::size_t> first_rows;
+  for (const std::vector<Finalist>& own : finalists) {
+    first_rows.push_back(spellings.size());
+    for (const Finalist& finalist : own) spellings.push_back(finalist.phrase->text);
+  }
+  const Matrix meanings = encode_units(encoder, spellings, monitor);
   // Phrases differ from whole texts in ways of their own.
+  std::vector<float> mean = centres.mean;
   scale(mean, 1 - kPhraseMeanShare);
-  if (!finalists.empty() && groups.size() > 1) add_scaled(mean, mean_row(meanings), kPhraseMeanShare);
-  parallel_for(finalists.size(), [&](std::size_t index) {
-    Finalist& finalist = finalists[index];
-    const Phrase& phrase = *finalist.phrase;
-    add_scaled(meanings.row(index), mean, -1);
-    normalize(meanings.row(index));
-    std::vector<float> cosines(groups.size());
-    dot_each(centres, meanings.row(index), cosines);
-    const float own = std::exchange(cosines[finalist.group], 0);
-    const float rival = std::ranges::max(cosines);
-    const float meaning = std::max(own - kRivalWeight * rival - std::max(rival - own, 0.0F), 0.01F);
-    const float length = phrase.terms.size() == 1 ? kSingleWord * (1 + finalist.ownership) / 2
-                         : phrase.words == 5      ? 0.9F
-                                                  : 1;
-    const float evidence = phrase.holders == 1 ? 0.6F : phrase.holders == 2 ? 0.85F : 1;
-    finalist.score = meaning * std::pow(finalist.score, kFitPower) * std::pow(wholeness(phrase), kWholenessPower) *
-                     length * evidence;
+  if (!spellings.empty() && finalists.size() > 1) add_scaled(mean, mean_row(meanings), kPhraseMeanShare);
+  parallel_for(finalists.size(), [&](std::size_t group) {
+    std::vector<float> cosines(finalists.size());
+    std::size_t row = first_rows[group];
+    for (Finalist& finalist : finalists[group]) {
+      const std::span<const float> meaning = meanings.row(row++);
+      finalist.meaning.assign(meaning.begin(), meaning.end());
+      std::vector<float> centred = finalist.meaning;
+      add_scaled(centred, mean, -1);
+      normalize(centred);
+      dot_each(centres.directions, centred, cosines);
+      finalist.merit = merit_of(finalist, group, cosines, options);
+    }
+    std::ranges::stable_sort(finalists[group], std::greater(), &Finalist::merit);
+    finalists[group].resize(std::min(finalists[group].size(), options.is_brief ? kBriefEntrants : kEntrants));
   });
 }
 
@@ -211,6 +200,10 @@ std::string as_title(std::string_view phrase) {
 
 }  // namespace
 
+bool is_pair(std::string_view name) {
+  return name.find(kEnglishAnd) != std::string_view::npos || name.find(kAnd) != std::string_view::npos;
+}
+
 std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<Member>> groups,
                                const Encoders& encoders, const VectorFile& vectors, const NameOptions& options,
                                const Monitor& monitor) {
@@ -222,42 +215,40 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
     task.advance();
   });
   const Contrast contrast(counts, groups);
-  std::vector<Label> labels(groups.size());
-  std::vector<Finalist> finalists;
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    labels[group].keywords = choose_keywords(group, contrast, *counts[group]);
-    add_finalists(group, contrast, *counts[group],
-                  options.is_brief ? kFewestFinalists
-                                   : std::clamp(kPhraseFinalists / groups.size(), kFewestFinalists, kMostFinalists),
-                  finalists);
-  }
-  weigh_meaning(finalists, groups, encoders, vectors, monitor);
-  for (Finalist& finalist : finalists)
-    finalist.score /= options.is_broad && finalist.phrase->words == 1 ? kSingleWord : 1;
-
-  std::ranges::stable_sort(finalists, std::greater(), &Finalist::score);
-  std::set<std::vector<Term>> taken_words;
+  std::set<std::vector<Term>> reserved_words;
   std::set<std::string> taken_names;
   for (const std::string& name : options.reserved) {
     taken_names.insert(fold(name));
-    taken_words.insert(content_terms(split_words(name, texts.languages().of(name))));
+    reserved_words.insert(content_terms(split_words(name, texts.languages().of(name))));
   }
-  for (const Finalist& finalist : finalists) {
-    std::string& name = labels[finalist.group].name;
-    if (!name.empty() || taken_words.contains(finalist.phrase->terms)) continue;
-    if (!taken_names.insert(fold(as_title(finalist.phrase->text))).second) continue;
-    taken_words.insert(finalist.phrase->terms);
-    name = as_title(finalist.phrase->text);
-  }
-  // Texts of nothing but stop words or emoji stand for themselves.
+  std::vector<Label> labels(groups.size());
+  Finalists finalists(groups.size());
+  parallel_for(groups.size(), [&](std::size_t group) {
+    const std::size_t phrases = options.is_brief
+                                    ? kFewestFinalists
+                                    : std::clamp(kPhraseFinalists / groups.size(), kFewestFinalists, kMostFinalists);
+    labels[group].keywords = choose_keywords(group, contrast, *counts[group]);
+    finalists[group] = choose_finalists(group, contrast, *counts[group], phrases, reserved_words);
+  });
+  const Centres centres(groups, vectors);
+  weigh_meaning(finalists, centres, *encoders.quick, options, monitor);
+  if (encoders.has_student()) weigh_meaning(finalists, centres, *encoders.precise, options, monitor);
+
+  const std::vector<Naming> namings = hold_contest(finalists, groups, centres, vectors, monitor);
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    if (!labels[group].name.empty()) continue;
+    const Naming& naming = namings[group];
+    // Texts of nothing but stop words or emoji stand for themselves.
     const std::string_view commonest = texts[std::ranges::max(groups[group], {}, &Member::weight).text];
-    const std::string excerpt = shorten(as_title(commonest), kExcerptWidth);
-    labels[group].name = excerpt;
-    for (int twin = 2; !taken_names.insert(fold(labels[group].name)).second; ++twin) {
-      labels[group].name = fmt::format("{} ({})", excerpt, twin);
-    }
+    std::string name =
+        naming.first != nullptr ? as_title(naming.first->phrase->text) : shorten(as_title(commonest), kExcerptWidth);
+    if (naming.second != nullptr)
+      name += (texts.languages().of(commonest).code() == "en" ? kEnglishAnd : kAnd) +
+              printable(naming.second->phrase->text);
+    Label& label = labels[group];
+    label.name = name;
+    for (int twin = 2; !taken_names.insert(fold(label.name)).second; ++twin)
+      label.name = fmt::format("{} ({})", name, twin);
+    label.short_name = naming.second != nullptr ? as_title(naming.alone->phrase->text) : label.name;
   }
   return labels;
 }

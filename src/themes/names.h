@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "embed/encoders.h"
@@ -12,6 +13,8 @@ namespace conspect {
 struct Label {
   std::string name;
   std::vector<std::string> keywords;
+  /// The best name of one phrase, for joining to another.
+  std::string short_name;
 };
 
 struct NameOptions {
@@ -23,8 +26,12 @@ struct NameOptions {
   bool is_broad = false;
 };
 
+/// Whether a name joins two things.
+bool is_pair(std::string_view name);
+
 /// Names each group by a phrase from its texts that is widespread there, rare elsewhere and close to the group's
-/// meaning. No two names have the same words. `vectors` are the texts', from `encoders`.
+/// meaning, or by two where no one is true of most. No two names have the same words. `vectors` are the texts', from
+/// `encoders`.
 std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<Member>> groups,
                                const Encoders& encoders, const VectorFile& vectors, const NameOptions& options,
                                const Monitor& monitor);

@@ -21,10 +21,35 @@ constexpr std::size_t kLongestPhraseBytes = 60;
 constexpr std::size_t kMostPhrases = 3000;
 // Among fewer texts, the best name may occur only once.
 constexpr std::size_t kFewTexts = 120;
+constexpr float kMostBound = 0.6F;
 
 /// In English.
 bool is_participle(std::string_view word) {
   return word.ends_with("ing") || word.ends_with("ed");
+}
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+/// An English word after which comes what something is, or is doing.
+bool leads_to_predicate(std::string_view word) {
+  return is_one_of(word, {"is", "are", "was", "were", "been", "be", "being", "isn't", "it's", "not", "still", "got",
+                          "very", "so", "too", "really"});
+}
+
+bool leads_to_noun(std::string_view word) {
+  return is_one_of(word, {"the", "The", "a",    "A",    "an", "my", "My", "your", "our",  "their", "his",   "her",
+                          "no",  "any", "some", "more", "of", "in", "on", "for",  "with", "from",  "about", "at"});
+}
+
+bool is_conjunction(std::string_view word) {
+  return is_one_of(word, {"&", "and", "or", "und", "oder", "y", "e", "et", "ou", "och", "og", "и"});
+}
+
+/// "XXXX" stands where a name was taken out.
+bool is_mask(std::string_view word) {
+  return word.size() > 2 && word.find_first_not_of("xX") == std::string_view::npos;
 }
 
 /// A text of the sample.
@@ -32,8 +57,7 @@ struct Reading {
   std::string_view text;
   std::vector<Word> words;
   float weight;
-  /// Then the form that starts a sentence is most likely the one to stand alone.
-  bool inflects_adjectives;
+  const Language* language;
 
   /// Whether nothing but a space or a hyphen parts a word from the one before.
   bool continues(std::size_t index) const {
@@ -43,7 +67,7 @@ struct Reading {
   }
   bool is_nameable(std::size_t index) const {
     const std::string_view word = words[index].span.in(text);
-    return words[index].is_content() && (word.size() > 1 || is_upper(first_character(word)));
+    return words[index].is_content() && !is_mask(word) && (word.size() > 1 || is_upper(first_character(word)));
   }
   /// Whether the run from `begin` to `end` could go on, at that end, with another content word.
   bool is_open_after(std::size_t end) const {
@@ -73,8 +97,7 @@ std::vector<Reading> read_sample(const Texts& texts, std::span<const Member> mem
     const std::string_view text = whole.substr(0, character_start(whole, text_bytes));
     // A repeated text counts for more, but its wording is still only one text's.
     const Language& language = texts.languages().of(text);
-    readings.push_back(
-        {text, split_words(text, language), std::sqrt(static_cast<float>(member.weight)), language.code() == "de"});
+    readings.push_back({text, split_words(text, language), std::sqrt(static_cast<float>(member.weight)), &language});
     if (text.size() < whole.size() && !readings.back().words.empty()) readings.back().words.pop_back();
     texts.ignored().mark(readings.back().words);
     bytes += text.size();
@@ -107,16 +130,27 @@ struct Tally {
   std::uint32_t last_holder = UINT32_MAX;
 };
 
-/// Tells verbs by the company that they keep, as there is no tagger.
-class VerbGuess {
+/// Tells verbs and nouns by the company that they keep, as there is no tagger.
+class Grammar {
  public:
   void learn(const Reading& reading) {
+    bool is_in_noun_phrase = false;
     for (std::size_t at = 1; at < reading.words.size(); ++at) {
-      if (!reading.words[at].is_content() || !reading.continues(at)) continue;
+      const std::string_view before = reading.words[at - 1].span.in(reading.text);
+      if (!reading.words[at].is_content() || !reading.continues(at)) {
+        is_in_noun_phrase = false;
+        continue;
+      }
+      if (!reading.words[at - 1].is_content()) is_in_noun_phrase = leads_to_noun(before);
       Count& count = counts_[reading.words[at].span.in(reading.text)];
+      if (!reading.is_open_after(at + 1)) {
+        ++count.ends_run;
+        count.ends_noun_phrase += is_in_noun_phrase ? 1 : 0;
+      }
       ++count.uses;
       count.after_subject += reading.words[at - 1].is(word::kSubject) ? 1 : 0;
       count.after_auxiliary += reading.words[at - 1].is(word::kAuxiliary) ? 1 : 0;
+      count.as_predicate += leads_to_predicate(before) ? 1 : 0;
     }
   }
 
@@ -130,7 +164,41 @@ class VerbGuess {
         runs.size() > 2 && runs[0].ends_with("ed") && (runs[1] == "in" || runs[1] == "with" || runs[1] == "to");
     const bool is_infinitive =
         is_bare && last.after_auxiliary * 3 > last.uses && !(runs.size() > 2 && runs.end()[-2] == "to");
-    return first.after_subject * 3 > first.uses || is_infinitive || is_passive;
+    // "Payment showing" and "lobby beautiful" lack their verb, where "card declined" reads as a headline.
+    const bool lacks_verb = runs.size() > 1 && is_predicate(runs.back()) && !runs.back().ends_with("ed") &&
+                            count_of(runs.end()[-2]).uses > 0;
+    return first.after_subject * 3 > first.uses || is_infinitive || is_passive || lacks_verb ||
+           phrase.ends_with("'s") || phrase.ends_with("’s");
+  }
+
+  bool is_predicate(std::string_view word) const { return count_of(word).as_predicate * 4 > count_of(word).uses; }
+
+  /// Whether an English phrase ends with a noun, and begins with no verb.
+  bool is_noun_phrase(std::string_view phrase) const {
+    const std::vector<std::string_view> runs = split_on_space(phrase);
+    const Count first = count_of(runs.front());
+    const Count last = count_of(runs.back());
+    const bool ends_with_noun = last.ends_noun_phrase * 3 >= last.ends_run && last.ends_run * 4 >= last.uses &&
+                                !is_predicate(runs.back()) && !runs.back().ends_with("ed");
+    return ends_with_noun && (first.after_subject + first.after_auxiliary) * 3 <= first.uses;
+  }
+
+  /// Without capitals that come from starting a sentence, from shouting or from a slip.
+  std::string in_usual_case(std::string_view phrase) const {
+    std::string usual;
+    const bool has_one_capital = count_characters(phrase, is_upper) == 1;
+    std::size_t copied = 0;
+    for (const std::string_view run : split_on_space(phrase)) {
+      const std::size_t capitals = count_characters(run, is_upper);
+      const Span span = span_of(run, phrase);
+      const bool has_inner_capital = capitals > (is_upper(first_character(run)) ? 1 : 0);
+      if (!has_inner_capital && (span.begin > 0 || capitals == 0 || !has_one_capital)) continue;
+      const std::string lower = fold(run);
+      if (count_of(lower).uses <= count_of(run).uses && lower != "the" && lower != "and") continue;
+      usual.append(phrase.substr(copied, span.begin - copied)).append(lower);
+      copied = span.end;
+    }
+    return usual.append(phrase.substr(copied));
   }
 
  private:
@@ -138,6 +206,9 @@ class VerbGuess {
     std::size_t uses = 0;
     std::size_t after_subject = 0;
     std::size_t after_auxiliary = 0;
+    std::size_t as_predicate = 0;
+    std::size_t ends_run = 0;
+    std::size_t ends_noun_phrase = 0;
   };
 
   Count count_of(std::string_view word) const {
@@ -153,25 +224,63 @@ struct Uses {
   /// Those that start a sentence, or shout, count for less: their case may not be the word's own.
   std::map<std::string_view, float> spellings;
   float all = 0;
+  /// Those after a word without which it makes no sense: "two hours late".
+  float bound = 0;
+  const Language* language = nullptr;
 };
+
+/// "Grünen Wiese" lacks its article, and "Städten einführen" is the end of a clause.
+bool is_german_fragment(std::string_view phrase) {
+  const std::vector<std::string_view> runs = split_on_space(phrase);
+  const bool is_declined = is_lower(first_character(phrase)) && (runs[0].ends_with("en") || runs[0].ends_with("em"));
+  return is_lower(first_character(runs.back())) || is_declined;
+}
 
 void record_use(const Reading& reading, std::size_t begin, std::size_t end, Phrase& phrase, Uses& uses) {
   const std::span<const Word> words = std::span(reading.words).subspan(begin, end - begin);
   const std::string_view spelling = Span{words.front().span.begin, words.back().span.end}.in(reading.text);
-  const bool shouts = spelling.size() > 5 && count_characters(spelling, is_lower) == 0;
+  const bool shouts = spelling.size() > 3 && count_characters(spelling, is_lower) == 0;
   const bool starts_with_and = spelling.starts_with("ו");  // in Hebrew
-  const float at_start = reading.inflects_adjectives ? 8 : 0.4F;
+  // German declines adjectives, and the form that starts a sentence is most likely the one to stand alone.
+  const float at_start = reading.language->code() == "de" ? 8 : 0.4F;
   uses.spellings[spelling] += shouts || starts_with_and ? 0.1F : reading.continues(begin) ? 1 : at_start;
   phrase.closed_after += reading.is_open_after(end) ? 0 : 1;
   phrase.closed_before += reading.is_open_before(begin) ? 0 : 1;
+  if (reading.continues(begin) && reading.words[begin - 1].is(word::kNumber | word::kBinding)) ++uses.bound;
   if (uses.all++ > 0) return;
+  uses.language = reading.language;
+  phrase.is_list = std::ranges::any_of(split_on_space(spelling), is_conjunction);
   phrase.words = words.size();
-  phrase.is_weak = words.front().is(word::kWeak | word::kGreeting) || words.back().is(word::kWeak | word::kGreeting);
-  phrase.is_opinion = words.size() == 1 && words[0].is(word::kPositive | word::kNegative);
+  // "Thanks" can name a theme, where "thanks for the flight" and "likes" cannot.
+  phrase.is_opinion = words.size() == 1 && words[0].is(word::kPositive | word::kNegative | word::kGreeting);
+  phrase.is_weak = !phrase.is_opinion &&
+                   (words.front().is(word::kWeak | word::kGreeting) || words.back().is(word::kWeak | word::kGreeting));
   phrase.terms = content_terms(words);
 }
 
+void conclude(const Uses& uses, const Grammar& grammar, Phrase& phrase) {
+  const auto appeal = [&](const auto& spelling) {
+    return spelling.second * (grammar.needs_more(spelling.first) ? 0.3F : 1);
+  };
+  const std::string_view spelling = std::ranges::max_element(uses.spellings, {}, appeal)->first;
+  const bool is_german = uses.language->code() == "de";
+  phrase.text = is_german ? spelling : grammar.in_usual_case(spelling);
+  phrase.needs_more = grammar.needs_more(phrase.text) || (is_german && is_german_fragment(phrase.text)) ||
+                      (phrase.words > 1 && uses.bound > kMostBound * uses.all);
+  phrase.is_opinion = phrase.is_opinion || (phrase.words == 1 && grammar.is_predicate(phrase.text));
+  phrase.is_noun_phrase = uses.language->code() != "en" || grammar.is_noun_phrase(phrase.text);
+  // As if it had one more use, half open: a single use proves little.
+  phrase.closed_after = (phrase.closed_after + 0.5F) / (uses.all + 1);
+  phrase.closed_before = (phrase.closed_before + 0.5F) / (uses.all + 1);
+}
+
 }  // namespace
+
+float Phrase::wholeness() const {
+  const float weakness = !is_weak ? 1 : words == 1 ? 0.1F : 0.3F;
+  return (0.15F + 0.85F * closed_after) * (0.3F + 0.7F * closed_before) * weakness * (is_opinion ? 0.6F : 1) *
+         (needs_more ? 0.3F : 1) * (is_noun_phrase ? 1 : 0.75F);
+}
 
 std::vector<Term> content_terms(std::span<const Word> words) {
   std::vector<Term> terms;
@@ -209,25 +318,15 @@ PhraseCounts::PhraseCounts(const Texts& texts, std::span<const Member> members, 
   std::unordered_map<Term, std::size_t> places;
   for (const Phrase& phrase : phrases) places.emplace(phrase.key, places.size());
   std::vector<Uses> uses(phrases.size());
-  VerbGuess verbs;
+  Grammar grammar;
   for (const Reading& reading : readings) {
-    verbs.learn(reading);
+    grammar.learn(reading);
     for_each_run(reading, [&](Term key, std::size_t begin, std::size_t end) {
       const auto place = places.find(key);
       if (place != places.end()) record_use(reading, begin, end, phrases[place->second], uses[place->second]);
     });
   }
-  for (std::size_t index = 0; index < phrases.size(); ++index) {
-    Phrase& phrase = phrases[index];
-    const auto appeal = [&](const auto& spelling) {
-      return spelling.second * (verbs.needs_more(spelling.first) ? 0.3F : 1);
-    };
-    phrase.text = std::ranges::max_element(uses[index].spellings, {}, appeal)->first;
-    phrase.needs_more = verbs.needs_more(phrase.text);
-    // As if it had one more use, half open: a single use proves little.
-    phrase.closed_after = (phrase.closed_after + 0.5F) / (uses[index].all + 1);
-    phrase.closed_before = (phrase.closed_before + 0.5F) / (uses[index].all + 1);
-  }
+  for (std::size_t index = 0; index < phrases.size(); ++index) conclude(uses[index], grammar, phrases[index]);
 }
 
 float PhraseCounts::share_of(Term key) const {

@@ -32,10 +32,17 @@ struct Phrase {
   float closed_before = 0;
   /// Whether it begins or ends with a word that is seldom a subject.
   bool is_weak = false;
-  /// Whether it is one word of praise or blame, which does not say of what.
+  /// Whether it is one word that praises, blames or describes, and does not say what: "rude", "pending".
   bool is_opinion = false;
   /// Whether it lacks a subject or an auxiliary, as "called the desk" and "card arrive" do.
   bool needs_more = false;
+  /// Whether it joins two things, as "gold and silver" does.
+  bool is_list = false;
+  /// Guessed in English, and else assumed.
+  bool is_noun_phrase = true;
+
+  /// How well it reads alone, from 0 to 1.
+  float wholeness() const;
 };
 
 /// The phrases of a group of texts, from a bounded sample.

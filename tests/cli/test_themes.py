@@ -94,6 +94,33 @@ def test_brands_shape_no_theme_unless_kept(conspect, tmp_path):
     assert kept.theme_ids(0, 30) != run.theme_ids(0, 30) and len(kept.themes) >= len(BRANDS)
 
 
+def test_brands_that_most_write_in_lower_case_are_found(conspect, tmp_path):
+    brands = ["Velmora", "Quillon", "Zarbo"]
+    texts = []
+    for row, text in enumerate(THREE):
+        brand = brands[row % 3] if row % 4 == 0 else brands[row % 3].lower()
+        texts.append(f"With {brand} again: {text[0].lower()}{text[1:]}")
+    assert sorted(Run(conspect, tmp_path, texts).result["method"]["ignored"]) == sorted(brands)
+
+
+def test_a_word_with_some_capitals_is_no_brand_where_names_have_theirs(conspect, tmp_path):
+    words = itertools.cycle(["WiFi", "wifi", "wifi"])
+    texts = [f"Without {word} again: {text}" for text, word in zip(with_brands(), words)]
+    assert sorted(Run(conspect, tmp_path, texts).result["method"]["ignored"]) == sorted(BRANDS)
+
+
+def test_a_mask_names_nothing(conspect, tmp_path):
+    texts = [f"XXXX, XXXX. {text} XXXX" for text in THREE[:30]] + THREE[30:]
+    run = Run(conspect, tmp_path, texts, "--keep-brands")
+    assert "xxxx" not in json.dumps([(theme["name"], theme["keywords"]) for theme in run.themes]).lower()
+
+
+def test_the_multilingual_model_gives_the_verdict_too(conspect, data, tmp_path):
+    with (data / "themes/sib200-he/documents.jsonl").open() as lines:
+        texts = [json.loads(line)["text"] for line in itertools.islice(lines, 0, None, 40)]
+    assert Run(conspect, tmp_path, texts).result["verdict"] == "no clear themes"
+
+
 def test_a_name_that_goes_with_a_subject_is_kept(conspect, tmp_path):
     texts = [f"{text[:-1]} says Velmora." for text in THREE[:30]] + THREE[30:]
     assert Run(conspect, tmp_path, texts).result["method"]["ignored"] == []
