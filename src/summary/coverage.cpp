@@ -39,6 +39,9 @@ constexpr float kSameSubject = 0.45F;
 // With a student, the precise encoder sees a shortlist: a multiple of the budget, by one for each so many sentences
 // that the pool may have.
 constexpr std::size_t kSentencesPerShortlist = 500;
+// The least multiple, which is also that of the many groups with less than one text in so many.
+constexpr std::size_t kShortestShortlist = 2;
+constexpr std::size_t kMinorGroup = 200;
 // A shortlist needs other ways to say the same, so what it has said keeps this much of its weight.
 constexpr float kShortlistRecall = 0.4F;
 
@@ -293,9 +296,9 @@ std::vector<Statement> CoverageSummarizer::choose(const Pool& pool, std::size_t 
   if (pool.material.encoders.has_student()) {
     std::vector<Candidate> finalists;
     std::vector<std::string_view> texts;
-    for (const std::uint32_t index :
-         Selection(pool, candidates, vectors, centre)
-             .shortlist(words, std::max<std::size_t>(2, pool_sentences_ / kSentencesPerShortlist))) {
+    const bool is_minor = pool.members.size() * kMinorGroup < pool.material.texts.size();
+    const std::size_t multiple = std::max(kShortestShortlist, is_minor ? 0 : pool_sentences_ / kSentencesPerShortlist);
+    for (const std::uint32_t index : Selection(pool, candidates, vectors, centre).shortlist(words, multiple)) {
       finalists.push_back(candidates.all[index]);
       texts.push_back(pool.text(finalists.back().statement));
     }

@@ -24,8 +24,6 @@ constexpr double kLowestResolution = 0.15;
 constexpr double kHighestResolution = 5;
 constexpr double kTextsPerThemeRoot = 9;
 constexpr std::size_t kResamples = 16;
-// Many texts leave less to luck, and get half as many.
-constexpr std::size_t kManyTexts = 15'000;
 constexpr double kResampleSpread = 1.5;
 constexpr double kResolutionStep = 1.6;
 // Levels within about this share of the best clarity count too.

@@ -22,7 +22,7 @@ namespace conspect {
 namespace {
 
 // The share of texts, those that fit worst, among which niches are looked for.
-constexpr double kWorstShare = 0.25;
+constexpr double kWorstShare = 0.2;
 constexpr std::size_t kProbeTexts = 48'000;
 constexpr std::size_t kNeighbours = 10;
 // Leiden's resolution grows with the probe, so that its communities have some twenty texts.
@@ -126,13 +126,14 @@ void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span
   const Neighbours neighbours = nearest_neighbours(space.reduce(space.centre(centred)), kNeighbours, monitor);
   task.advance();
   const double resolution = static_cast<double>(centred.rows()) / kTextsPerResolution;
-  const Partition partition =
-      leiden(neighbour_graph(neighbours, kNeighbours), {.resolution = resolution, .seed = seed});
-  std::vector<Partition> runs(kResamples);
-  parallel_for(kResamples, [&](std::size_t run) {
-    runs[run] = leiden(thinned(neighbours, hash_pair(seed, run)), {.resolution = resolution, .seed = seed + run + 1});
+  std::vector<Partition> runs(1 + kResamples);
+  parallel_for(runs.size(), [&](std::size_t run) {
+    runs[run] = run == 0 ? leiden(neighbour_graph(neighbours, kNeighbours), {.resolution = resolution, .seed = seed})
+                         : leiden(thinned(neighbours, hash_pair(seed, run)),
+                                  {.resolution = resolution, .passes = 1, .seed = seed + run});
   });
-  const std::vector<float> figures = stability(partition, runs);
+  const Partition& partition = runs[0];
+  const std::vector<float> figures = stability(partition, std::span(runs).subspan(1));
   Matrix centroids = group_sums(centred, partition);
   normalize_rows(centroids);
 

@@ -20,6 +20,11 @@ constexpr double kNeighbourGrowth = 0.4;
 constexpr int kPolishSteps = 6;
 constexpr std::size_t kOneLeftOutOf = 4;
 
+/// Among many texts, a second pass of Leiden mends nothing that polishing and the consensus do not.
+LeidenOptions leiden_options(const Matrix& vectors, double resolution, std::uint64_t seed) {
+  return {.resolution = resolution, .passes = vectors.rows() < kManyTexts ? 2 : 1, .seed = seed};
+}
+
 Matrix smoothed(const Graph& graph, Matrix vectors, int steps) {
   for (int step = 0; step < steps; ++step) vectors = smooth(graph, vectors);
   return vectors;
@@ -64,7 +69,7 @@ Terrain::Terrain(const Matrix& points, const Monitor& monitor)
       far(smoothed(graph, middle, 4)) {}
 
 Partition Terrain::divide(double resolution, std::uint64_t seed) const {
-  return leiden(graph, {.resolution = resolution, .seed = seed});
+  return leiden(graph, leiden_options(vectors, resolution, seed));
 }
 
 Partition Terrain::divide_resample(double resolution, std::uint64_t seed) const {
@@ -83,7 +88,7 @@ Partition Terrain::divide_resample(double resolution, std::uint64_t seed) const 
   }
   const Graph part = neighbour_graph(left, degree - degree / kOneLeftOutOf);
   const Matrix smoothed_part = smooth(part, select_rows(vectors, kept));
-  const Partition found = k_means(smoothed_part, leiden(part, {.resolution = resolution, .seed = seed}), 1, 1);
+  const Partition found = k_means(smoothed_part, leiden(part, leiden_options(vectors, resolution, seed)), 1, 1);
   return by_nearest(near, large_centroids(smoothed_part, found, 1));
 }
 

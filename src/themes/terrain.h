@@ -8,6 +8,9 @@
 
 namespace conspect {
 
+/// So many texts leave less to luck, and are divided with less effort.
+inline constexpr std::size_t kManyTexts = 15'000;
+
 /// The neighbour graph of some unit vectors, and the vectors after 1, 4 and 8 steps of smoothing over it.
 struct Terrain {
   /// Quadratic in the vectors, which must outlive it.
