@@ -20,7 +20,7 @@ target_include_directories(conspect PUBLIC include PRIVATE src)
 target_compile_definitions(conspect PRIVATE CONSPECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(conspect PRIVATE conspect_dependencies)
 
-file(GLOB embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} web/* src/text/languages/*)
+file(GLOB embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} web/* src/text/languages/* src/*/lists/*)
 embed_files(conspect ${embedded_files})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)

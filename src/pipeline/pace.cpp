@@ -37,6 +37,7 @@ std::vector<Stage> plan(const Texts& texts, const Options& options) {
           {"Summarizing", is_lexical || has_student ? 3 * checks + 0.12 * megabytes : 0.2 + 0.3 * per_token * tokens},
           {"Finding subthemes", 0.2 + 2 * fitted + 3 * millions},
           {"Summarizing subthemes", 0.1 + 2 * checks + 0.1 * megabytes},
+          {"Coding mentions", 0.3 + checks + (is_lexical || has_student ? 0.15 * megabytes : 0.3 * per_token * tokens)},
           {"Saving", 8 * millions + 0.02 * megabytes}};
 }
 

@@ -6,6 +6,7 @@
 #include "embed/caching_encoder.h"
 #include "embed/ignoring_encoder.h"
 #include "input/questions.h"
+#include "pipeline/coding.h"
 #include "pipeline/d2cs_run.h"
 #include "pipeline/description.h"
 #include "pipeline/grouping.h"
@@ -84,6 +85,7 @@ void analyse_texts(Texts& texts, std::optional<VectorFile> given, const Options&
   add_areas(themes, options.summary, analysis);
   keep_model(grouping, described.theme_of, analysis, outcome.fitted);
   outcome.fitted.subtheme_rules = add_subthemes(themes, controls, options, analysis);
+  code_mentions(material, grouping_encoders, options, analysis, outcome.fitted);
   if (chat != nullptr) write_analysis(*chat, material, options, analysis);
   if (d2cs) d2cs->conclude(material, grouping, described.theme_of, analysis);
 

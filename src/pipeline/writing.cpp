@@ -5,8 +5,10 @@
 #include <set>
 #include <utility>
 
+#include "conspect/tally.h"
 #include "pipeline/summarizers.h"
 #include "summary/prose.h"
+#include "themes/neutral_names.h"
 
 namespace conspect {
 
@@ -58,9 +60,12 @@ void write_analysis(Chat& chat, const Material& material, const Options& options
 
   analysis.method.llm = options.llm.model;
   adopt(std::move(written[0]), analysis.summary, analysis.writing);
+  const Tally counts = tally(analysis);
   for (std::size_t index = 0; index < themes.size(); ++index) {
     Prose& prose = written[index + 1];
-    if (!prose.name.empty() && names.insert(fold(prose.name)).second) {
+    const bool is_unfair = counts.reaches[index_of(*themes[index], analysis)].is_divided() &&
+                           takes_a_side(prose.name, material.texts.languages());
+    if (!prose.name.empty() && !is_unfair && names.insert(fold(prose.name)).second) {
       prose.writing.phrase_name = std::exchange(themes[index]->name, prose.name);
     }
     adopt(std::move(prose), themes[index]->summary, themes[index]->writing);

@@ -51,12 +51,26 @@ void check(const Analysis& analysis) {
   if (analysis.d2cs) check(*analysis.d2cs, corpus.size());
 }
 
+bool has_shape(const Matrix& matrix, std::size_t rows, std::size_t columns) {
+  return matrix.rows() == rows && (rows == 0 || matrix.columns() == columns);
+}
+
+void check(const MentionModel& model) {
+  const SecondThemeModel& themes = model.themes;
+  require(themes.typical_fit > 0 && has_shape(themes.centroids, themes.centroids.rows(), themes.mean.size()),
+          "the model of mentions");
+  for (const Concern& concern : model.watch.concerns) {
+    const std::size_t width = concern.direction.size();
+    require(has_shape(concern.examples, concern.examples.rows(), width) &&
+                has_shape(model.watch.harmless, model.watch.harmless.rows(), width) &&
+                concern.cues.size() == concern.cue_weights.size(),
+            "the watch list");
+  }
+}
+
 void check(const Fitted& fitted, const Analysis& analysis) {
   const ThemeModel& model = fitted.model;
   const std::size_t width = model.space.mean.size();
-  const auto has_shape = [](const Matrix& matrix, std::size_t rows, std::size_t columns) {
-    return matrix.rows() == rows && (rows == 0 || matrix.columns() == columns);
-  };
   require(
       has_shape(model.space.projection, model.space.projection.rows(), width) &&
           has_shape(model.weights, model.broad_themes(), model.space.projection.rows()) &&
@@ -65,6 +79,7 @@ void check(const Fitted& fitted, const Analysis& analysis) {
           model.broad_themes() <= model.themes() && fitted.theme_of_row.size() == model.themes() &&
           has_shape(fitted.subtheme_rules, analysis.subthemes.size(), width + 1),
       "the model");
+  check(fitted.mentions);
   for (const auto& [hash, record] : fitted.corrected) require(record < analysis.placements.size(), "an edited record");
   for (const Source& source : fitted.hidden) check(source, *analysis.corpus);
 }

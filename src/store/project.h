@@ -9,6 +9,7 @@
 #include "base/vector_file.h"
 #include "conspect/analysis.h"
 #include "text/cleaner.h"
+#include "themes/mention_model.h"
 #include "themes/model.h"
 
 namespace conspect {
@@ -27,6 +28,7 @@ struct Fitted {
   std::string theme_of_nothing;
   /// By subtheme: a direction and a bias. A text is in the one of its theme's for which it scores highest.
   Matrix subtheme_rules;
+  MentionModel mentions;
   /// By record: the hash of its cleaned text, or 0 if it has none.
   std::vector<std::uint64_t> text_hashes;
   /// By a text's hash: the record whose place an edit last decided. Among records with one text, it has the say.

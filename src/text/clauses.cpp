@@ -154,7 +154,7 @@ class Splitter {
 
   bool opens_clause(std::span<const Word> words) const {
     return std::ranges::any_of(words.first(std::min(words.size(), kTerseWords)), [&](const Word& word) {
-      return word.is(word::kSubject | word::kFirstPerson) || is_in(word, kVerbs);
+      return word.is(word::kSubject) || (&word == words.data() && word.is(word::kFirstPerson)) || is_in(word, kVerbs);
     });
   }
 
@@ -177,10 +177,10 @@ class Splitter {
     if (describe_one_thing(left, right)) return false;
     if (next + 1 < parts.size() && parts[next + 1].seam == Seam::kComma && is_in(parts[next + 1].words[0], kVerbs))
       return false;
+    if (next - 1 > first && !opens_item(left.front()) && !opens_clause(right)) return false;
     if (is_terse || is_pair) return left.size() > 1 || !opens_clause(right);
     if (parts[next].seam == Seam::kAnd || right.size() < 2) return false;
     if (opens_clause(right) && right.size() > 2 && left.size() > 2) return true;
-    if (next - 1 > first && !opens_item(left.front())) return false;
     const bool follows_name = is_capital(left.back()) && left.back().span.size() > 1 && !left.back().is(kOpinion);
     const bool is_participle = right.front().span.in(text_).ends_with("ing") && left.size() > kTerseWords + 2;
     return words_.size() <= kListWords && !follows_name && !is_participle && !left.back().is(word::kNumber);

@@ -187,7 +187,8 @@ void weigh_meaning(Finalists& finalists, const Centres& centres, const Encoder& 
   });
 }
 
-/// With a capital, unless the first word has a casing of its own, as "iPhone" has.
+}  // namespace
+
 std::string as_title(std::string_view phrase) {
   std::string line = printable(phrase);
   const std::string_view first_word = std::string_view(line).substr(0, line.find(' '));
@@ -197,8 +198,6 @@ std::string as_title(std::string_view phrase) {
   append_character(title, u_totitle(static_cast<UChar32>(next_character(line, at))));
   return title + line.substr(at);
 }
-
-}  // namespace
 
 bool is_pair(std::string_view name) {
   return name.find(kEnglishAnd) != std::string_view::npos || name.find(kAnd) != std::string_view::npos;

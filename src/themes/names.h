@@ -36,4 +36,7 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
                                const Encoders& encoders, const VectorFile& vectors, const NameOptions& options,
                                const Monitor& monitor);
 
+/// With a capital, unless the first word has a casing of its own, as "iPhone" has.
+std::string as_title(std::string_view phrase);
+
 }  // namespace conspect

@@ -70,7 +70,7 @@ def test_a_rerun_keeps_what_the_user_added_or_changed(conspect, example, tmp_pat
     done = conspect("run", example, "-o", tmp_path, *LEXICAL, "--themes", 3)
     assert "summary.yours-1.md" in done.stderr
     assert (tmp_path / "summary.yours-1.md").read_text() == "edited" and (tmp_path / "notes.txt").read_text() == "mine"
-    assert len(list(tmp_path.iterdir())) == 7
+    assert len(list(tmp_path.iterdir())) == 8
     assert conspect("run", tmp_path / "documents.csv", "-o", tmp_path, check=False).returncode == 2
 
 

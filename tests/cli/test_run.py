@@ -7,7 +7,7 @@ from runs import Run, read_csv, subject, write_csv, write_texts
 
 THREE = subject("food") + subject("login") + subject("parking")
 STRAYS = ["Saturn has many moons.", "The violin sonata is in D minor.", "Glaciers carved these valleys."]
-FILES = ["conspect.db", "documents.csv", "report.html", "result.json", "summary.md"]
+FILES = ["conspect.db", "documents.csv", "mentions.csv", "report.html", "result.json", "summary.md"]
 
 
 def test_three_subjects_give_three_themes_and_strays_stay_out(conspect, tmp_path):

@@ -1,0 +1,57 @@
+#include "themes/neutral_names.h"
+
+#include <algorithm>
+
+#include "text/leaning.h"
+#include "themes/names.h"
+
+namespace conspect {
+
+namespace {
+
+/// The longest run of words that takes no side, from one content word to another.
+std::string_view neutral_part(std::string_view phrase, const Language& language) {
+  const std::vector<Word> words = split_words(phrase, language);
+  const std::vector<bool> is_partial = find_partial_words(phrase, words, language);
+  Span best;
+  std::size_t most = 1;
+  for (std::size_t index = 0, first = 0, content = 0; index < words.size(); ++index) {
+    if (is_partial[index]) content = 0;
+    if (is_partial[index] || !words[index].is_content() || words[index].is(word::kWeak)) continue;
+    if (content++ == 0) first = index;
+    if (content < most) continue;
+    most = content;
+    best = {words[first].span.begin, words[index].span.end};
+  }
+  return best.in(phrase);
+}
+
+bool share_a_word(std::string_view a, std::string_view b, const Language& language) {
+  const std::vector<Word> others = split_words(b, language);
+  return std::ranges::any_of(split_words(a, language), [&](const Word& word) {
+    return word.is_content() && std::ranges::count(others, word.term, &Word::term) > 0;
+  });
+}
+
+}  // namespace
+
+bool takes_a_side(std::string_view name, const Languages& languages) {
+  const Language& language = languages.of(name);
+  return std::ranges::count(find_partial_words(name, split_words(name, language), language), true) > 0;
+}
+
+std::vector<std::string> neutral_names(std::string_view name, std::span<const std::string> keywords,
+                                       const Languages& languages) {
+  const Language& language = languages.of(name);
+  std::vector<std::string_view> subjects{neutral_part(name, language)};
+  for (const std::string& keyword : keywords) subjects.push_back(neutral_part(keyword, language));
+  std::erase(subjects, "");
+  if (subjects.empty()) return {};
+  std::vector<std::string> names{as_title(subjects[0])};
+  for (const std::string_view other : std::span(subjects).subspan(1)) {
+    names.push_back(share_a_word(subjects[0], other, language) ? as_title(other) : names[0] + ", " + printable(other));
+  }
+  return names;
+}
+
+}  // namespace conspect

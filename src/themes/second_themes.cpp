@@ -1,0 +1,71 @@
+#include "themes/second_themes.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/indices.h"
+#include "base/vector_math.h"
+
+namespace conspect {
+
+namespace {
+
+// As shares of a typical text's fit: the least fit of a clause to another theme, and its least lead over the text's
+// own.
+constexpr float kLeastFit = 0.55F;
+constexpr float kLeastLead = 0.2F;
+// A theme with less than this share of a text's clauses must fit better by so much for each halving of its share.
+constexpr float kAmpleShare = 0.25F;
+constexpr float kFitPerHalving = 0.15F;
+
+}  // namespace
+
+SecondThemeModel fit_stand_in(std::span<const std::vector<std::uint32_t>> members, const VectorFile& vectors) {
+  constexpr std::size_t kMeanTexts = 5000;
+  SecondThemeModel model{.mean = mean_row(vectors.read(0, std::min(vectors.rows(), kMeanTexts))),
+                         .centroids = Matrix(members.size(), vectors.columns())};
+  const Space space{.mean = model.mean};
+  std::vector<float> fits;
+  for (std::size_t row = 0; row < members.size(); ++row) {
+    if (members[row].empty()) continue;
+    const Matrix centred = space.centre(vectors.read(members[row]));
+    add_scaled(model.centroids.row(row), mean_row(centred));
+    normalize(model.centroids.row(row));
+    for (std::size_t text = 0; text < centred.rows(); ++text)
+      fits.push_back(dot(centred.row(text), model.centroids.row(row)));
+  }
+  if (!fits.empty()) model.typical_fit = quantile(fits, 0.5);
+  return model;
+}
+
+std::optional<Claim> find_claim(const ThemeModel& themes, const SecondThemeModel& model, std::span<const float> vector,
+                                std::span<const std::uint32_t> own_rows) {
+  const bool stands_in = !model.mean.empty();
+  const Matrix& centroids = stands_in ? model.centroids : themes.centroids;
+  if (centroids.rows() == 0 || centroids.columns() != vector.size() || dot(vector, vector) == 0) return {};
+  std::vector<float> centred(vector.begin(), vector.end());
+  add_scaled(centred, stands_in ? model.mean : themes.space.mean, -1);
+  normalize(centred);
+  float own_fit = 0;
+  for (const std::uint32_t row : own_rows) {
+    if (row < centroids.rows()) own_fit = std::max(own_fit, dot(centred, centroids.row(row)));
+  }
+  const float least = std::max(kLeastFit * model.typical_fit, own_fit + kLeastLead * model.typical_fit);
+  Place found;
+  if (stands_in) {
+    std::vector<float> fits(centroids.rows());
+    dot_each(centroids, centred, fits);
+    found = {best_index(fits), std::ranges::max(fits)};
+  } else {
+    found = place(themes, vector);
+  }
+  if (!found.theme || found.fit <= least) return {};
+  return Claim{*found.theme, found.fit / model.typical_fit};
+}
+
+bool is_upheld(std::size_t claims, std::size_t clauses, float strength) {
+  const float halvings = std::log2(kAmpleShare * static_cast<float>(clauses) / static_cast<float>(claims));
+  return strength >= kLeastFit + kFitPerHalving * halvings;
+}
+
+}  // namespace conspect

@@ -1,0 +1,148 @@
+#include "themes/tone.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/decompositions.h"
+#include "base/vector_math.h"
+#include "text/lists.h"
+
+namespace conspect {
+
+namespace {
+
+// What the word lists' finds count for, beside the probe.
+constexpr float kMostFeeling = 2;
+constexpr float kSideWeight = 2;
+constexpr float kRequestWeight = 1.2F;
+constexpr float kWordsWeight = 0.7F;
+constexpr float kSeedWordsWeight = 0.6F;
+// The lists have more ways to find fault than to praise.
+constexpr float kGoodwill = 0.1F;
+constexpr float kSeedRidge = 3;
+constexpr float kCorpusRidge = 1;
+// A corpus is a debate if this share of its clauses propose something.
+constexpr float kDebateShare = 0.2F;
+
+// The least score of a marked clause, among opinions and among plain facts.
+constexpr float kOpinionBar = 0.4F;
+constexpr float kFactBar = 1.3F;
+// A clause that scores this much needs no context.
+constexpr float kPlain = 0.9F;
+constexpr float kContextWeight = 0.7F;
+// A title or a first sentence often gives the verdict.
+constexpr float kOpeningWeight = 3;
+// Beside warm praise, a faint complaint is more likely a remark.
+constexpr float kWarmthWeight = 0.8F;
+
+struct Probe {
+  std::vector<float> weights;
+  float bias = 0;
+
+  float operator()(std::span<const float> vector) const { return weights.empty() ? 0 : dot(weights, vector) + bias; }
+};
+
+/// Ridge regression.
+Probe fit_probe(Matrix vectors, std::span<const float> targets, float ridge) {
+  const std::vector<float> mean = mean_row(vectors);
+  Matrix moments(vectors.columns(), 1);
+  float mean_target = 0;
+  for (std::size_t row = 0; row < vectors.rows(); ++row) {
+    add_scaled(vectors.row(row), mean, -1);
+    add_scaled(moments.values(), vectors.row(row), targets[row]);
+    mean_target += targets[row] / static_cast<float>(vectors.rows());
+  }
+  if (dot(moments.values(), moments.values()) < 1e-8F) return {};
+  const Matrix solved = solve_ridge(gram(vectors), moments, ridge);
+  return {{solved.values().begin(), solved.values().end()}, mean_target - dot(solved.values(), mean)};
+}
+
+float score_words(const Leaning& leaning, bool is_debate) {
+  if (leaning.side != 0) return kSideWeight * leaning.side;
+  const float feeling = std::clamp(leaning.feeling, -kMostFeeling, kMostFeeling);
+  return feeling - (leaning.asks || (leaning.proposal != 0 && !is_debate) ? kRequestWeight : 0);
+}
+
+float ramp(float value, float low, float high) {
+  return std::clamp((value - low) / (high - low), 0.0F, 1.0F);
+}
+
+/// The stock phrases, with 1 for praise, -1 for complaint and 0 for a fact.
+Matrix read_seeds(const Encoder& encoder, std::vector<float>& marks, const Monitor& monitor) {
+  if (!encoder.knows_meanings()) return {0, encoder.dimensions()};
+  std::vector<std::string_view> phrases;
+  for (const List& list : read_lists("src/themes/lists/tone.txt")) {
+    std::ranges::copy(list.entries('|'), std::back_inserter(phrases));
+    marks.resize(phrases.size(), list.title == "praise" ? 1 : list.title == "complaint" ? -1 : 0);
+  }
+  return encode_units(encoder, phrases, monitor);
+}
+
+/// By the density of listed words, or for a language without lists, by the likeness to stock opinions.
+float measure_subjectivity(const ToneSample& sample, const Matrix& seeds, std::vector<float> marks) {
+  float feeling = 0;
+  for (const Leaning& leaning : sample.leanings) feeling += std::abs(leaning.feeling);
+  const float by_words = ramp(feeling / static_cast<float>(sample.words + 1), 0.03F, 0.06F);
+  if (marks.empty()) return by_words;
+  for (float& mark : marks) mark = std::abs(mark);
+  return std::max(by_words, ramp(fit_probe(seeds, marks, kSeedRidge)(mean_row(sample.vectors)), 0.5F, 0.64F));
+}
+
+}  // namespace
+
+ToneModel fit_tone(const ToneSample& sample, const Encoder& encoder, const Monitor& monitor) {
+  if (sample.leanings.empty()) return {};
+  std::vector<float> marks;
+  Matrix examples = read_seeds(encoder, marks, monitor);
+  const auto proposals = std::ranges::count_if(sample.leanings, [](const Leaning& one) { return one.proposal != 0; });
+  ToneModel model{
+      .subjectivity = measure_subjectivity(sample, examples, marks),
+      .is_debate = static_cast<float>(proposals) > kDebateShare * static_cast<float>(sample.leanings.size())};
+  const Probe stock = marks.empty() ? Probe() : fit_probe(examples, marks, kSeedRidge);
+  for (std::size_t row = 0; row < sample.leanings.size(); ++row) {
+    const float words = kSeedWordsWeight * score_words(sample.leanings[row], model.is_debate);
+    marks.push_back(std::clamp(words + stock(sample.vectors.row(row)), -1.0F, 1.0F));
+    examples.add_row(sample.vectors.row(row));
+  }
+  Probe own = fit_probe(std::move(examples), marks, kCorpusRidge);
+  model.weights = std::move(own.weights);
+  model.bias = own.bias;
+  return model;
+}
+
+float score_tone(const ToneModel& model, const Leaning& leaning, std::span<const float> vector) {
+  // Vectors put a claim beside its opposite, so they have no say here.
+  if (leaning.side != 0) return kSideWeight * leaning.side;
+  if (model.is_debate && leaning.proposal != 0 && !leaning.asks && leaning.feeling > -1)
+    return kFactBar * leaning.proposal;
+  const float meaning = model.weights.empty() ? 0 : dot(model.weights, vector) + model.bias;
+  return kWordsWeight * score_words(leaning, model.is_debate) + meaning + kGoodwill;
+}
+
+std::vector<Tone> judge_tones(const ToneModel& model, std::span<const ClauseTone> clauses) {
+  const auto weight_of = [&](const ClauseTone& clause) { return &clause == clauses.data() ? kOpeningWeight : 1; };
+  const auto say_of = [&](const ClauseTone& clause) {
+    return weight_of(clause) * std::clamp(clause.score, -kMostFeeling, kMostFeeling);
+  };
+  float say = 0;
+  float weight = 0.5F;
+  float warmth = 0;
+  for (const ClauseTone& clause : clauses) {
+    say += say_of(clause);
+    weight += weight_of(clause);
+    warmth = std::max(warmth, ramp(clause.score, 1, 2));
+  }
+  const float bar = std::lerp(kFactBar, kOpinionBar, model.subjectivity);
+  std::vector<Tone> tones;
+  for (const ClauseTone& clause : clauses) {
+    const float rest = (say - say_of(clause)) / (weight - weight_of(clause));
+    const float pull = model.subjectivity * (kContextWeight * rest + kWarmthWeight * warmth);
+    const bool stands = std::abs(clause.score) >= kPlain || (clause.is_contrast && pull * clause.score <= 0);
+    const float score = clause.score + (stands ? 0 : pull);
+    const bool is_turned = score * clause.score < 0 && std::abs(clause.score) > kOpinionBar;
+    tones.push_back(is_turned || std::abs(score) < bar ? Tone::unclear : score > 0 ? Tone::positive : Tone::negative);
+  }
+  return tones;
+}
+
+}  // namespace conspect
