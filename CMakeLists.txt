@@ -48,3 +48,7 @@ target_link_libraries(encoder_probe PRIVATE conspect conspect_dependencies)
 add_executable(screen_probe EXCLUDE_FROM_ALL bench/screen_probe.cpp)
 target_include_directories(screen_probe PRIVATE src)
 target_link_libraries(screen_probe PRIVATE conspect conspect_dependencies)
+
+add_executable(report_probe EXCLUDE_FROM_ALL bench/report_probe.cpp)
+target_include_directories(report_probe PRIVATE src)
+target_link_libraries(report_probe PRIVATE conspect conspect_dependencies)

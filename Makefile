@@ -20,6 +20,8 @@ test:
 	@cmake --preset release --log-level=WARNING -DCONSPECT_TESTS=ON >/dev/null
 	@cmake --build build -j $(JOBS)
 	build/conspect models download all-MiniLM-L6-v2 paraphrase-multilingual-MiniLM-L12-v2
+	@[ -d build/test-tools/axe_selenium_python ] || $(PYTHON) -m pip install --quiet --disable-pip-version-check \
+		--no-deps --target build/test-tools -r tests/requirements.txt
 	build/conspect_tests --gtest_brief=1
 	$(PYTHON) -m pytest
 

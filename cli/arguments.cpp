@@ -7,6 +7,7 @@
 #include "conspect/error.h"
 #include "d2cs_options.h"
 #include "input_options.h"
+#include "name_list.h"
 #include "option_kinds.h"
 #include "text/unicode.h"
 #include "vec2summ_options.h"
@@ -180,6 +181,19 @@ void add_coding_options(CLI::App& run, Options& options) {
 void add_output_options(CLI::App& run, Options& options) {
   const std::string group = "Output";
   run.add_flag("--xlsx", options.output.xlsx, "Also write a workbook to hand over")->group(group);
+  run.add_flag("--omit-texts", options.output.omit_texts, "Keep all texts but the quotes out of the report")
+      ->group(group);
+  run.add_flag("--redact", options.output.redact,
+               "Mask email addresses, phone and card numbers, but not in the database")
+      ->group(group);
+  const auto mask_names = [&options](const std::string& file) {
+    options.output.redact = true;
+    options.output.masked_names = read_names(file);
+  };
+  run.add_option_function<std::string>("--redact-names", mask_names,
+                                       "As --redact, and these names too: one on each line")
+      ->type_name("FILE")
+      ->group(group);
   run.add_flag("--overwrite", options.overwrite, "Start afresh in a folder that holds edits or added texts")
       ->group(group);
 }

@@ -49,6 +49,7 @@ void analyse(const Arguments& arguments, Console& console) {
   for (const ReportFile& report : report_files()) protect_input(arguments.input, folder / report.name);
   const Study study =
       run(read_corpus(arguments.input, console.monitor()), arguments.options, folder, console.monitor());
+  note(console.monitor(), sharing_notice(study.output));
   console.clear();
   if (arguments.format == Format::kJson) {
     fmt::print("{}", to_json(study));

@@ -55,7 +55,7 @@ Monitor Console::monitor() {
   if (quiet) return monitor;
   monitor.note = [this](std::string_view message) {
     clear();
-    fmt::print(stderr, "{}\n", printable(message));
+    fmt::print(stderr, "{}\n", printable(masker(message)));
   };
   if (terminal_width(STDERR_FILENO) > 0 && environment({"TERM"}) != "dumb") {
     monitor.progress = [this](std::string_view stage, double fraction) { draw(stage, fraction); };
@@ -71,7 +71,7 @@ void Console::clear() {
 
 void Console::print_error(std::string_view message) {
   clear();
-  fmt::print(stderr, "conspect: {}\n", printable(message));
+  fmt::print(stderr, "conspect: {}\n", printable(masker(message)));
 }
 
 void Console::draw(std::string_view stage, double fraction) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "conspect/monitor.h"
+#include "report/masking.h"
 
 namespace conspect::cli {
 
@@ -28,6 +29,8 @@ class Console {
   static bool interrupted();
 
   bool quiet = false;
+  /// For notes and errors, which may cite a cell.
+  Masker masker{OutputOptions{}};
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -25,6 +25,7 @@ int main(int count, char** words) {
   try {
     if (const auto arguments = conspect::cli::parse_arguments(count, words)) {
       console.quiet = arguments->quiet;
+      console.masker = conspect::Masker(arguments->options.output);
       conspect::cli::execute(*arguments, console);
     }
     return std::fflush(stdout) == 0 ? kDone : report(console, "cannot write to standard output", kFailure);

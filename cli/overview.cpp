@@ -7,6 +7,8 @@
 #include <cmath>
 #include <map>
 
+#include "report/findings.h"
+#include "report/masked_study.h"
 #include "report/reconstructed.h"
 #include "report/report.h"
 #include "report/shares.h"
@@ -22,6 +24,7 @@ constexpr std::size_t kWidestName = 34;
 constexpr std::size_t kNarrowestQuote = 16;
 constexpr std::size_t kMostLosses = 3;
 constexpr std::size_t kAlertsShown = 3;
+constexpr std::size_t kFindingsShown = 3;
 // The share, the bar, and the spaces around them and the count.
 constexpr std::size_t kMargin = 5 + 2 + 2 + kBarCells + 2;
 
@@ -153,7 +156,39 @@ std::string list_alerts(const Analysis& analysis, std::size_t width) {
   return page;
 }
 
-std::string render_question(const Analysis& analysis, std::size_t width) {
+/// The surest trends, and for each compared column how it was read and what stands out most.
+std::string list_findings(const Study& study, const Analysis& analysis, std::size_t width) {
+  const Findings findings(study, analysis);
+  std::string page;
+  const auto add_line = [&](std::string_view indent, const std::string& line) {
+    page += fmt::format("{}{}\n", indent, shorten(printable(line), std::max(width, 4 * kNarrowestQuote) - 2));
+  };
+  const auto first = [](const auto& all) { return std::span(all).first(std::min(all.size(), kFindingsShown)); };
+  if (const std::optional<Timeline>& timeline = findings.timeline()) {
+    add_line("\n", fmt::format("Over time, by {}: {}", timeline->periods.unit,
+                               timeline->trends.empty() ? "no clear change."
+                                                        : counted(timeline->trends.size(), "change") + "."));
+    for (const Trend& trend : first(timeline->trends))
+      add_line("  ",
+               fmt::format("{}, {}. {}", analysis.themes[trend.theme].name, name_of(trend), findings.describe(trend)));
+  }
+  for (const Comparison& comparison : findings.comparisons()) {
+    add_line("\n", fmt::format("By {}. {}", findings.heading(comparison), findings.describe(comparison)));
+    const std::vector<std::uint32_t> pulling = comparison.pulling(/*down=*/true);
+    for (const std::uint32_t theme : first(pulling)) {
+      add_line("  ", fmt::format("{} pulls it down: a mean of {}, against {:.2f} for all.", analysis.themes[theme].name,
+                                 Findings::describe(comparison.means[theme]), comparison.overall.mean.value_or(0)));
+    }
+    for (const Difference& difference : first(comparison.differences)) {
+      add_line("  ", fmt::format("{} has {} of {}: {}.", comparison.groups.labels[difference.group],
+                                 difference.is_more ? "more" : "less", analysis.themes[difference.theme].name,
+                                 findings.figure(comparison.table.at(difference.theme, difference.group))));
+    }
+  }
+  return page;
+}
+
+std::string render_question(const Study& study, const Analysis& analysis, std::size_t width) {
   const Corpus& corpus = *analysis.corpus;
   const Counts counts = count_records(analysis);
   std::string page =
@@ -163,7 +198,7 @@ std::string render_question(const Analysis& analysis, std::size_t width) {
   if (counts.base() == 0) return page;
   if (!analysis.has_clear_themes)
     page += fmt::format("{}\n\n{}\n", kNoThemesNotice, list_sentences(analysis.summary, corpus));
-  page += list_themes(analysis, width) + list_alerts(analysis, width);
+  page += list_themes(analysis, width) + list_findings(study, analysis, width) + list_alerts(analysis, width);
   if (analysis.sampling) page += fmt::format("\n{}\n", kReconstructedNotice);
   return page + notes_on_prose(analysis);
 }
@@ -171,9 +206,10 @@ std::string render_question(const Analysis& analysis, std::size_t width) {
 }  // namespace
 
 std::string render_overview(const Study& study, std::size_t width) {
+  if (study.output.redact) return render_overview(masked(study), width);
   std::string page;
   for (const Analysis& analysis : study.questions)
-    page += (page.empty() ? "" : "\n") + render_question(analysis, width);
+    page += (page.empty() ? "" : "\n") + render_question(study, analysis, width);
   return page;
 }
 

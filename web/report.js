@@ -1,183 +1,140 @@
-// Draws the report from the data that src/report/html.cpp embeds. Users' text only ever becomes text nodes.
-"use strict";
+// Puts the page together, and draws it again whenever the address changes.
+import { block, button, byId, counted, element, isolated, joined, number, plain, present, span } from "./dom.js";
+import { study } from "./data.js";
+import { addressWith, go, keyOf, parameters, readView, withoutFilters } from "./view.js";
+import { Scope } from "./counts.js";
+import { themeBody, themePage } from "./theme.js";
+import { aboutSection } from "./about.js";
+import { findingSections, lede, overviewPage } from "./overview.js";
 
-const PAGE_OF_RECORDS = 20;
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const direction = ["ar", "he", "fa", "ur", "yi", "ps"].includes(data.language) ? "rtl" : "ltr";
+const TYPING_PAUSE = 180;
+const SECTION_NAMES = { news: "What is new", themes: "Themes", alerts: "Serious", time: "Over time", map: "Map", stars: "Stars", projection: "Samples", texts: "Texts", about: "About" };
 
-const number = (value) => value.toLocaleString("en");
-const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+let current = null;
+let frontScroll = 0;
 
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
+const isWorded = (question) => study.questions.length > 1 || question.name.trim().split(/\s+/u).length > 2;
+
+function titleOf(question) {
+  const answers = question.placed + question.unplaced;
+  return isWorded(question) ? isolated(question.name) : `What ${counted(answers, "text")} say${answers === 1 ? "s" : ""}`;
 }
 
-// oxlint-disable-next-line no-unused-vars -- the scripts that draw pictures share it
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
+function account(question) {
+  const parts = [["placed", question.placed, "in a theme"], ["unplaced", question.unplaced, "unplaced"], ["set-aside", question.setAside, "set aside"]];
+  const strip = parts.map(([name, count]) => count > 0 && Object.assign(span(name), { style: `flex-grow: ${count}` }));
+  const figures = parts.map(([name, count, label]) => element("li", { className: name }, element("strong", {}, number(count)), span("", label)));
+  const total = element("p", {}, element("b", {}, counted(question.total, "record")), `, ${counted(question.plainThemes.length, "theme")}`);
+  return element("div", { className: "account", title: question.setAsideReasons }, total, block("strip", strip), element("ul", {}, figures));
 }
 
-// Without direction overrides, which would make a text read as another.
-const plain = (text) => text.replace(/[\u202a-\u202e\u2066-\u2069]/gu, "");
-const isolated = (text) => element("bdi", {}, plain(text));
-
-function metaLine(tag, parts) {
-  const line = element(tag, { className: "meta" });
-  for (const part of parts) line.append(line.hasChildNodes() ? " · " : "", isolated(part));
-  return line;
-}
-
-function describeRecord(index, withTheme) {
-  const [id, , theme, ...cells] = data.records[index];
-  const named = cells.flatMap((cell, column) => (cell ? [`${data.columns[column]}: ${cell}`] : []));
-  const themeName = theme === null ? "Unplaced" : data.themes[theme].name;
-  return metaLine("p", [`Record ${id}`, ...(withTheme ? [themeName] : []), ...named]);
-}
-
-function recordItem(index) {
-  const text = element("p", { className: "text", dir: "auto" }, plain(data.records[index][1]));
-  return element("li", {}, text, describeRecord(index, false));
-}
-
-function showSource(quote) {
-  const mark = element("mark", {}, plain(quote.text));
-  const text = element("p", { className: "text", dir: "auto" }, plain(quote.before), mark, plain(quote.after));
-  byId("source-body").replaceChildren(describeRecord(quote.record, true), text);
-  if (quote.others > 0) {
-    const shown = quote.similar.length < quote.others ? `; the closest ${quote.similar.length}` : "";
-    byId("source-body").append(
-      element("h3", {}, `Much the same in ${counted(quote.others, "other text")}${shown}`),
-      element("ul", { className: "records" }, ...quote.similar.map(recordItem)),
-    );
-  }
-  byId("source").showModal();
-  mark.scrollIntoView({ block: "center" });
-}
-
-function quoteList(quotes, withTheme) {
-  const items = quotes.map((quote) => {
-    const [id, , theme] = data.records[quote.record];
-    const origin = withTheme && theme !== null ? data.themes[theme].name : `Record ${id}`;
-    const meta = metaLine("span", [origin, ...(quote.others > 0 ? [`${number(quote.others)} similar`] : [])]);
-    const button = element("button", { className: "quote", dir: "auto" }, `“${plain(quote.text)}”`, meta);
-    button.addEventListener("click", () => showSource(quote));
-    return element("li", {}, button);
+function questionLinks(shown) {
+  const links = study.questions.map((question) => {
+    const href = addressWith({ question: question.id, theme: "", tone: "", ...(question.rows.complete ? {} : withoutFilters(question)) });
+    return element("a", { href, id: `ask-${question.id}`, ariaCurrent: String(question === shown), title: plain(question.name) }, isolated(question.name), element("small", {}, number(question.placed + question.unplaced)));
   });
-  return element("ul", { className: "quotes" }, ...items);
+  return element("nav", { className: "questions", ariaLabel: "Questions" }, links);
 }
 
-const selectionList = (theme) => (theme.reconstructed ? reconstructionList(theme.reconstructed) : quoteList(theme.quotes, false));
+function drawMasthead(scope) {
+  const { question } = scope;
+  const periods = question.time?.values.filter((label) => !label.startsWith("After "));
+  const dates = periods && (periods[0].startsWith("Before ") ? `up to ${periods.at(-1)}` : [...new Set([periods[0], periods.at(-1)])].join(" to "));
+  const source = [study.name, !isWorded(question) && `column “${question.name}”`, dates, study.conditions.length > 0 && `only ${study.conditions.join("; ")}`];
+  const words = block("", element("p", { className: "source" }, joined(present(source).map(isolated), " · ")), element("h1", {}, titleOf(question)), !scope.theme && lede(scope));
+  byId("masthead").className = scope.theme ? "brief" : "";
+  byId("masthead").replaceChildren(...present([study.questions.length > 1 && questionLinks(question), block("opening", words, !scope.theme && account(question))]));
+  document.title = plain(`${scope.theme?.name ?? "Themes"} in ${study.name}`);
+}
 
-function recordBrowser(group) {
-  const list = element("ul", { className: "records" });
-  const sample = group.records.length < group.size ? `a sample of ${number(group.records.length)} of ` : "";
-  const button = element("button", { className: "more" }, `Read ${sample}the ${counted(group.size, "text")}`);
-  button.addEventListener("click", () => {
-    list.append(...group.records.slice(list.children.length, list.children.length + PAGE_OF_RECORDS).map(recordItem));
-    button.textContent = `More (${number(group.records.length - list.children.length)} left)`;
-    button.hidden = list.children.length === group.records.length;
+function filterControl(question, filter, key, label, all) {
+  const onchange = ({ target }) => go({ ...(question.rows.complete ? {} : withoutFilters(question)), [key]: target.value });
+  const options = filter.values.map((value) => element("option", { value }, plain(value)));
+  return element("label", {}, span("", isolated(label)), element("select", { name: key, onchange }, element("option", { value: "" }, all), options));
+}
+
+function drawTools(question) {
+  let pause = 0;
+  const oninput = ({ target }) => {
+    clearTimeout(pause);
+    pause = setTimeout(() => go({ search: target.value.trim() }, { replace: Boolean(current.search) }), TYPING_PAUSE);
+  };
+  const { time } = question;
+  const search = !study.omitsTexts && element("input", { type: "search", id: "search", placeholder: "Search the texts", ariaLabel: "Search the texts", dir: "auto", oninput });
+  const periods = time && (question.rows.complete ? [["from", "From", "the start"], ["to", "to", "the end"]] : [["from", time.name, "all"]]).map((words) => filterControl(question, time, ...words));
+  const columns = question.columns.map((column) => filterControl(question, column, keyOf(column), column.name, "all"));
+  const filters = question.filters.length > 0 && block("filters", periods, columns);
+  const toggle = filters && Object.assign(button("button toggle", () => (toggle.ariaExpanded = String(filters.classList.toggle("open"))), "Filters"), { ariaExpanded: "false" });
+  byId("tools").replaceChildren(...present([search, toggle, filters, element("nav", { id: "sections", ariaLabel: "Sections" })]));
+}
+
+function showChoices(scope) {
+  const { question, ranges, tally, whole } = scope;
+  const given = parameters();
+  for (const select of byId("tools").querySelectorAll("select")) {
+    const filter = question.columns.find((column) => keyOf(column) === select.name) ?? question.time;
+    select.value = ranges.has(filter) && filter.values.includes(given.get(select.name)) ? given.get(select.name) : "";
+    select.classList.toggle("chosen", select.value !== "");
+  }
+  if (byId("search") && byId("search").value.trim() !== scope.search) byId("search").value = scope.search;
+  const choices = [scope.search && `“${scope.search}”`, [...ranges].map(([filter, range]) => `${filter.name}: ${[...new Set(range)].map((value) => filter.values[value]).join(" to ")}`)];
+  const count = scope.inSample ? `${counted(tally.base.raw, question.noun)} in the sample` : `${number(tally.base.raw)} of ${counted(whole.base.raw, question.noun)}`;
+  const clear = element("a", { href: addressWith({ search: "", ...withoutFilters(question) }) }, "Show all");
+  byId("status").replaceChildren(...(scope.isNarrowed ? [element("b", {}, count), " match ", ...joined(present(choices).map(isolated), " · "), " ", clear] : []));
+}
+
+function drawSectionLinks(scope) {
+  const sections = scope.theme ? [] : [...byId("content").querySelectorAll("section")];
+  const nameOf = ({ id }) => SECTION_NAMES[id] ?? (id === "column-1" && (scope.question.columns.length > 1 ? "By column" : ["By ", isolated(scope.question.columns[0].name)]));
+  byId("sections").replaceChildren(...sections.filter(nameOf).map((node) => element("a", { href: addressWith({ at: node.id }) }, nameOf(node))));
+}
+
+function reveal(id) {
+  byId(id)?.scrollIntoView();
+  byId(id)?.querySelector("h2")?.focus({ preventScroll: true });
+}
+
+// The keyboard's place follows the reader: into a theme, and back to its row.
+function moveFocus(before, scope, focused) {
+  if (scope.at) return reveal(scope.at);
+  if (!before || (scope.theme === before.theme && scope.question === before.question)) return byId(focused)?.focus({ preventScroll: true });
+  const isBack = !scope.theme && scope.question === before.question;
+  scrollTo(0, isBack ? frontScroll : 0);
+  const row = isBack && [...document.querySelectorAll("#themes li")].find(({ dataset }) => dataset.theme === before.theme.id);
+  return ((row && row.firstChild) || byId(focused) || byId("content").querySelector("h2"))?.focus({ preventScroll: true });
+}
+
+function render() {
+  const [before, view, focused] = [current, readView(), document.activeElement?.id];
+  const address = addressWith({});
+  if (before?.address === address) return reveal(view.at);
+  if (before && !before.theme) frontScroll = scrollY;
+  current = Object.assign(new Scope(view), { address });
+  byId("source").close();
+  if (before?.question !== view.question) drawTools(view.question);
+  drawMasthead(current);
+  showChoices(current);
+  byId("content").replaceChildren(...present([view.theme ? themePage(current) : overviewPage(current), aboutSection(view.question)]));
+  drawSectionLinks(current);
+  return moveFocus(before, current, focused);
+}
+
+// Paper has no links, so each theme and the other questions follow the front page.
+function drawAppendix() {
+  if (current.theme) return;
+  const chapters = study.questions.map((question) => {
+    const isShown = question === current.question;
+    const scope = isShown ? current : new Scope({ question, search: "", ranges: new Map() });
+    const opening = !isShown && [block("opening chapter", block("", element("h1", {}, titleOf(question)), lede(scope)), account(question)), findingSections(scope)];
+    return [isShown, block("", opening, scope.tally.ranked(question.plainThemes).map((theme) => element("article", {}, themeBody(scope, theme))))];
   });
-  return [list, button];
+  byId("appendix").replaceChildren(...chapters.sort(([a], [b]) => b - a).map(([, chapter]) => chapter));
 }
 
-function themeHeading(theme, largest, lead) {
-  const bar = element("span", { className: "bar" });
-  bar.style.width = `${(100 * theme.size) / largest}%`;
-  const name = element("span", { className: "name" }, isolated(theme.name));
-  if (theme.hasWrittenName) name.append(" ", writtenLabel("written"));
-  if (theme.weak) name.append(" ", element("span", { className: "weak", title: data.weakNotice }, "weak"));
-  const share = element("span", { className: "share" }, isolated(theme.share));
-  return element("summary", { dir: direction }, name, bar, share, element("span", { className: "size" }, number(theme.size)), ...lead);
-}
-
-function leadOf(theme) {
-  if (theme.reconstructed) return [reconstructedLead(theme.reconstructed[0])];
-  return theme.quotes.slice(0, 1).map((quote) => element("span", { className: "lead", dir: "auto" }, `“${plain(quote.text)}”`));
-}
-
-// Each with the listed records of its own.
-function subthemesOf(theme) {
-  return data.subthemes.flatMap((part, index) =>
-    part.parent === theme.id ? [{ ...part, records: theme.records.filter((_, at) => theme.subthemeOf[at] === index) }] : [],
-  );
-}
-
-function themeCard(theme, largest, kind = "theme") {
-  const body = element("div", { className: "body" }, ...summaryBlocks(theme));
-  if (theme.keywords) {
-    const keywords = theme.keywords.map((keyword) => element("li", {}, isolated(keyword)));
-    body.append(selectionList(theme), element("ul", { className: "keywords", dir: direction }, ...keywords));
-  }
-  if (theme.stability !== undefined) {
-    const figure = `Stability ${theme.stability}%: how well it is found again when some texts are left out.`;
-    body.append(element("p", { className: "hint" }, theme.weak ? `${figure} ${data.weakNotice}` : figure));
-  }
-  const parts = subthemesOf(theme);
-  if (parts.length > 0) body.append(element("h3", {}, "Subthemes"), ...parts.map((part) => themeCard(part, theme.size, "subtheme")));
-  body.append(...recordBrowser(theme));
-  const className = `card ${kind} ${theme.id === "unplaced" ? "unplaced" : ""}`;
-  return element("details", { className, id: theme.id }, themeHeading(theme, largest, leadOf(theme)), body);
-}
-
-function areaCard(area, largest) {
-  const themes = data.themes.filter((theme) => theme.parent === area.id);
-  if (themes.length === 1) return themeCard(themes[0], largest);
-  const lead = element("span", { className: "lead" }, ...themes.flatMap((theme, at) => [at > 0 ? " · " : "", isolated(theme.name)]));
-  const body = element("div", { className: "body" }, ...themes.map((theme) => themeCard(theme, area.size)));
-  return element("details", { className: "card area", id: area.id }, themeHeading(area, largest, [lead]), body);
-}
-
-function drawHeader() {
-  const isQuestion = data.question.trim().split(/\s+/u).length > 2;
-  const title = isQuestion ? data.question : `What ${counted(data.total - data.setAside, "text")} say${data.total - data.setAside === 1 ? "s" : ""}`;
-  document.title = `Themes in ${plain(data.name)}`;
-  byId("name").textContent = plain(isQuestion ? data.name : `${data.name}, column “${data.question}”`);
-  byId("title").replaceChildren(isolated(title));
-  const figures = [
-    ["records", data.total],
-    ["themes", data.themes.length],
-    ["placed", data.placed],
-    ["unplaced", data.unplaced.size],
-    ["set aside", data.setAside],
-  ];
-  for (const [label, value] of figures) {
-    byId("counts").append(element("div", {}, element("dt", {}, label), element("dd", {}, number(value))));
-  }
-}
-
-function drawThemes() {
-  const [top, card] = data.areas.length > 0 ? [data.areas, areaCard] : [data.themes, themeCard];
-  const largest = Math.max(data.unplaced.size, ...top.map((group) => group.size));
-  const setAside = data.setAside > 0 ? ` (${data.setAsideReasons})` : "";
-  const advice = data.areas.length > 0 ? "Related themes are gathered: open one for more." : "Open a theme for its summary.";
-  byId("base").textContent = `Shares of ${counted(data.total - data.setAside, "text")}${setAside}. ${data.verdict || advice}`;
-  byId("themes").append(...top.map((group) => card(group, largest)));
-  if (data.unplaced.size > 0) byId("themes").append(themeCard({ ...data.unplaced, id: "unplaced", name: "Unplaced", quotes: [] }, largest));
-}
-
-function drawMethod() {
-  const student = data.student ? ", helped by a faster student of it" : "";
-  const means = data.model === "vectors" ? "the vectors that were supplied" : `the model ${plain(data.model)}${student}`;
-  byId("method").textContent =
-    `Made by Conspect. Texts were grouped by meaning, using ${means}. Each text counts in one theme; ` +
-    "unplaced texts fit none. Names are phrases from the texts" +
-    `${data.notice ? " unless marked as written" : ""}, and “similar” counts other texts that say much the same. ${plain(data.notice ?? "")}`;
-  if (data.ignored.length > 0) byId("method").append(" These words shaped no theme: ", isolated(data.ignored.join(", ")), ".");
-}
-
-drawHeader();
-byId("overview").append(quoteList(data.quotes, true));
-drawThemes();
-drawMethod();
-byId("source").addEventListener("click", (event) => {
-  if (event.target === byId("source")) byId("source").close();
-});
-window.addEventListener("beforeprint", () => {
-  for (const card of document.querySelectorAll(".theme, .area")) card.open = true;
-});
+addEventListener("hashchange", render);
+addEventListener("beforeprint", drawAppendix);
+addEventListener("afterprint", () => byId("appendix").replaceChildren());
+// A link to the section that the address already names changes nothing, and must still go there.
+addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && reveal(readView().at));
+byId("source").addEventListener("click", ({ target }) => target === byId("source") && byId("source").close());
+render();

@@ -11,6 +11,7 @@
 #include "pipeline/description.h"
 #include "pipeline/grouping.h"
 #include "pipeline/ignoring.h"
+#include "pipeline/mapping.h"
 #include "pipeline/nesting.h"
 #include "pipeline/pace.h"
 #include "pipeline/summarizers.h"
@@ -86,6 +87,7 @@ void analyse_texts(Texts& texts, std::optional<VectorFile> given, const Options&
   keep_model(grouping, described.theme_of, analysis, outcome.fitted);
   outcome.fitted.subtheme_rules = add_subthemes(themes, controls, options, analysis);
   code_mentions(material, grouping_encoders, options, analysis, outcome.fitted);
+  analysis.map = map_texts(texts, vectors, grouping.model.space, options.seed, paced);
   if (chat != nullptr) write_analysis(*chat, material, options, analysis);
   if (d2cs) d2cs->conclude(material, grouping, described.theme_of, analysis);
 

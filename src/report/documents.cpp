@@ -4,6 +4,7 @@
 #include <set>
 
 #include "report/csv.h"
+#include "report/masked_study.h"
 #include "report/report.h"
 #include "text/unicode.h"
 
@@ -54,6 +55,7 @@ std::string note_of(const Placement& placement) {
 }
 
 void write_documents(const Study& study, const Sink& sink) {
+  if (study.output.redact) return write_documents(masked(study), sink);
   const std::size_t columns = study.corpus->table.columns().size();
   sink(header(study));
   std::string line;
@@ -71,7 +73,10 @@ void write_documents(const Study& study, const Sink& sink) {
   });
 }
 
-void write_mentions(const Study& study, const Sink& sink) {
+void write_mentions(const Study& original, const Sink& sink) {
+  const std::optional<Study> safe = original.output.redact ? std::optional(masked(original)) : std::nullopt;
+  const Study& study = safe ? *safe : original;
+  const Masker masker(original.output);
   const bool has_questions = study.questions.size() > 1;
   const bool has_columns = study.corpus->text_columns.size() > 1;
   sink(fmt::format("{}id,theme_id,theme,tone,start,end,text{}{}\n", kByteOrderMark, has_questions ? ",question" : "",
@@ -80,15 +85,17 @@ void write_mentions(const Study& study, const Sink& sink) {
   std::string line;
   for_each_answer(study, [&](const Analysis& analysis, std::uint32_t record) {
     const Corpus& corpus = *analysis.corpus;
-    std::size_t& index = next[&analysis - study.questions.data()];
+    const std::size_t question = &analysis - study.questions.data();
+    std::size_t& index = next[question];
     for (; index < analysis.mentions.size() && analysis.mentions[index].source.field.record == record; ++index) {
       const Mention& mention = analysis.mentions[index];
+      const Corpus& read = *original.questions[question].corpus;
+      const Source source = as_read(mention.source, read, masker);
       line.clear();
       append_cell(line, corpus.ids[record]);
       append_theme(line, mention.theme, analysis);
-      fmt::format_to(std::back_inserter(line), "{},{},{},", name_of(mention.tone), mention.source.start,
-                     mention.source.end);
-      append_cell(line, corpus.text(mention.source));
+      fmt::format_to(std::back_inserter(line), "{},{},{},", name_of(mention.tone), source.start, source.end);
+      append_cell(line, masker(read.text(source)));
       if (has_questions) append_cell(line, analysis.question.name);
       if (has_columns) append_cell(line, corpus.table.columns()[mention.source.field.column]);
       line.back() = '\n';

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "report/masking.h"
 #include "report/report.h"
 #include "text/unicode.h"
 
@@ -16,6 +17,14 @@ std::string percentage(double part, double whole) {
 std::string describe_levels(const Analysis& analysis) {
   return counted(analysis.themes.size(), "theme") +
          (analysis.areas.empty() ? "" : " in " + counted(analysis.areas.size(), "area"));
+}
+
+std::string sharing_notice(const OutputOptions& options) {
+  const std::string columns = fmt::format(
+      "report.html holds only the {}, their ids and the columns that you named. documents.csv and "
+      "conspect.db hold every input column.",
+      options.omit_texts ? "quotes" : "texts");
+  return options.redact ? fmt::format("{} {} conspect.db is not masked.", columns, kMaskingNotice) : columns;
 }
 
 std::string describe_set_aside(const Counts& counts) {

@@ -7,6 +7,8 @@
 
 #include "analysis/sampling_json.h"
 #include "report/d2cs_json.h"
+#include "report/findings_json.h"
+#include "report/masked_study.h"
 #include "report/report.h"
 #include "report/shares.h"
 #include "report/writing.h"
@@ -18,47 +20,49 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json describe(const Source& source, const Corpus& corpus) {
-  return {{"document", corpus.ids[source.field.record]},
-          {"column", corpus.table.columns()[source.field.column]},
+/// The corpus that is shown; and if that is masked, the one that was read, which offsets refer to.
+struct Origin {
+  const Corpus& corpus;
+  const Corpus* read = nullptr;
+  const Masker* masker = nullptr;
+
+  Source locate(const Source& source) const { return read != nullptr ? as_read(source, *read, *masker) : source; }
+};
+
+Json describe(const Source& shown, const Origin& origin) {
+  const Source source = origin.locate(shown);
+  return {{"document", origin.corpus.ids[source.field.record]},
+          {"column", origin.corpus.table.columns()[source.field.column]},
           {"start", source.start},
           {"end", source.end}};
 }
 
-Json describe(const Sentence& sentence, const Corpus& corpus) {
-  Json sources = Json::array();
-  for (const Source& source : sentence.sources) sources.push_back(describe(source, corpus));
-  Json similar = Json::array();
-  for (const std::uint32_t record : sentence.similar) similar.push_back(corpus.ids[record]);
-  return {{"text", sentence.text},
-          {"kind", name_of(sentence.kind)},
-          {"similar", sentence.similar.size()},
-          {"sources", std::move(sources)},
-          {"similar_documents", std::move(similar)}};
+void flag_if_masked(Json& quote, const Source& source, const Origin& origin) {
+  if (origin.read != nullptr && quote["text"] != origin.read->text(origin.locate(source))) quote["masked"] = true;
 }
 
-Json sentences(const Summary& summary, const Corpus& corpus) {
+Json describe(const Sentence& sentence, const Origin& origin) {
+  Json sources = Json::array();
+  for (const Source& source : sentence.sources) sources.push_back(describe(source, origin));
+  Json similar = Json::array();
+  for (const std::uint32_t record : sentence.similar) similar.push_back(origin.corpus.ids[record]);
+  Json json{{"text", sentence.text},
+            {"kind", name_of(sentence.kind)},
+            {"similar", sentence.similar.size()},
+            {"sources", std::move(sources)},
+            {"similar_documents", std::move(similar)}};
+  if (sentence.kind == SentenceKind::quote) flag_if_masked(json, sentence.sources[0], origin);
+  return json;
+}
+
+Json sentences(const Summary& summary, const Origin& origin) {
   Json all = Json::array();
-  for (const Sentence& sentence : summary) all.push_back(describe(sentence, corpus));
+  for (const Sentence& sentence : summary) all.push_back(describe(sentence, origin));
   return all;
 }
 
-/// Sums of weights lose their last bits, which depend on the order of the rows.
-double rounded(double value) {
-  return std::round(value * 1e6) / 1e6;
-}
-
 Json describe(const Count& count, const Shares& shares) {
-  const auto share = [](double part, double whole) { return whole > 0 ? Json(rounded(part / whole)) : Json(); };
-  const Count& base = shares.base();
-  Json json{{"count", count.raw},
-            {"base", base.raw},
-            {"share", share(static_cast<double>(count.raw), static_cast<double>(base.raw))}};
-  if (shares.is_weighted())
-    json["weighted"] = {{"count", rounded(count.weighted)},
-                        {"base", rounded(base.weighted)},
-                        {"share", share(count.weighted, base.weighted)}};
-  return json;
+  return describe_fraction({count, shares.base()}, shares.is_weighted());
 }
 
 Json entries(const Ranking& ranking, const std::string& key) {
@@ -77,11 +81,11 @@ Json with_rankings(Json json, const std::optional<Rankings>& rankings) {
   return json;
 }
 
-void add_prose(Json& json, const std::optional<Writing>& writing, const Corpus& corpus) {
+void add_prose(Json& json, const std::optional<Writing>& writing, const Origin& origin) {
   if (!writing) return;
   json["prose"] = {{"lost", writing->lost.empty() ? Json() : Json(writing->lost)},
                    {"dropped", writing->dropped},
-                   {"selection", sentences(writing->selection, corpus)}};
+                   {"selection", sentences(writing->selection, origin)}};
   if (!writing->phrase_name.empty()) json["prose"]["phrase_name"] = writing->phrase_name;
 }
 
@@ -89,10 +93,9 @@ void add_sampling(Json& json, const std::optional<Sampling>& sampling) {
   if (sampling) json["vec2summ"] = Json::parse(sampling_to_json(*sampling, /*with_projection=*/false));
 }
 
-Json describe(const Theme& theme, const Analysis& analysis, const Shares& shares) {
-  const Corpus& corpus = *analysis.corpus;
+Json describe(const Theme& theme, const Analysis& analysis, const Shares& shares, const Origin& origin) {
   const Reach& reach = shares.of(theme);
-  const auto side = [&](const std::optional<Sentence>& quote) { return quote ? describe(*quote, corpus) : Json(); };
+  const auto side = [&](const std::optional<Sentence>& quote) { return quote ? describe(*quote, origin) : Json(); };
   Json json{
       {"id", theme.id},
       {"level", name_of(theme.level)},
@@ -110,11 +113,11 @@ Json describe(const Theme& theme, const Analysis& analysis, const Shares& shares
        {{"positive", reach.positive}, {"negative", reach.negative}, {"both", reach.mixed}, {"unclear", reach.unclear}}},
       {"divided", reach.is_divided()},
       {"sides", {{"positive", side(theme.positive)}, {"negative", side(theme.negative)}}},
-      {"summary", sentences(theme.summary, corpus)}};
+      {"summary", sentences(theme.summary, origin)}};
   if (!analysis.question.id.empty()) json["question"] = analysis.question.id;
   if (!theme.description.empty()) json["description"] = theme.description;
   if (theme.writing) json["name_kind"] = has_written_name(theme) ? "written" : "phrase";
-  add_prose(json, theme.writing, corpus);
+  add_prose(json, theme.writing, origin);
   add_sampling(json, theme.sampling);
   return with_rankings(std::move(json), theme.rankings);
 }
@@ -157,54 +160,79 @@ Json describe(const Method& method) {
   return json;
 }
 
-Json describe_alerts(const Analysis& analysis) {
+Json describe_alerts(const Analysis& analysis, const Origin& origin) {
   Json found = Json::array();
   for (const Alert& alert : analysis.alerts) {
+    const std::string text = origin.read != nullptr ? (*origin.masker)(origin.read->text(origin.locate(alert.source)))
+                                                    : std::string(origin.corpus.text(alert.source));
     found.push_back({{"concern", alert.concern},
                      {"closeness", std::round(100.0 * alert.closeness) / 100},
-                     {"text", analysis.corpus->text(alert.source)},
+                     {"text", text},
                      {"kind", "quote"},
-                     {"sources", Json::array({describe(alert.source, *analysis.corpus)})}});
+                     {"sources", Json::array({describe(alert.source, origin)})}});
+    flag_if_masked(found.back(), alert.source, origin);
   }
   return {{"note", kAlertsNotice}, {"concerns", analysis.method.watched}, {"found", std::move(found)}};
 }
 
 /// All but its themes, which go into `themes`.
-Json describe(const Analysis& analysis, Json& themes) {
+Json describe(const Study& study, const Analysis& analysis, const Origin& origin, Json& themes) {
   const Corpus& corpus = *analysis.corpus;
   const Shares shares(analysis);
-  for (const Theme* theme : all_levels(analysis)) themes.push_back(describe(*theme, analysis, shares));
+  for (const Theme* theme : all_levels(analysis)) themes.push_back(describe(*theme, analysis, shares, origin));
   Json json = describe(count_records(analysis));
   json.update({{"text_column", corpus.table.columns()[corpus.text_columns[0]]},
                {"counted", fmt::format("{}s", shares.noun())},
                {"no_theme", describe(shares.none(), shares)},
                {"method", describe(analysis.method)},
                {"verdict", analysis.has_clear_themes ? "themes" : "no clear themes"},
-               {"summary", sentences(analysis.summary, corpus)},
-               {"watch", describe_alerts(analysis)}});
+               {"summary", sentences(analysis.summary, origin)},
+               {"watch", describe_alerts(analysis, origin)}});
   if (const std::optional<News>& news = analysis.news)
     json["news"] = {{"batch", news->batch},
                     {"records", corpus.size() - news->first_record},
-                    {"summary", sentences(news->summary, corpus)}};
-  add_prose(json, analysis.writing, corpus);
+                    {"summary", sentences(news->summary, origin)}};
+  json.update(describe_findings(Findings(study, analysis), analysis));
+  add_prose(json, analysis.writing, origin);
   add_sampling(json, analysis.sampling);
   if (analysis.d2cs) json["d2cs"] = describe_d2cs(analysis, *analysis.d2cs);
   return json;
 }
 
+/// A study as it is shown.
+class Shown {
+ public:
+  explicit Shown(const Study& study) : read_(study), masker_(study.output) {
+    if (study.output.redact) masked_ = masked(study);
+  }
+
+  const Study& study() const { return masked_ ? *masked_ : read_; }
+  Origin origin(const Analysis& analysis) const {
+    if (!masked_) return {*analysis.corpus};
+    return {*analysis.corpus, read_.questions[&analysis - masked_->questions.data()].corpus.get(), &masker_};
+  }
+
+ private:
+  const Study& read_;
+  Masker masker_;
+  std::optional<Study> masked_;
+};
+
 }  // namespace
 
-std::string to_json(const Study& study) {
+std::string to_json(const Study& original) {
+  const Shown shown(original);
+  const Study& study = shown.study();
   Json result{{"format", 1}};
   Json themes = Json::array();
   if (study.questions.size() == 1) {
-    result.update(describe(study.questions[0], themes));
+    result.update(describe(study, study.questions[0], shown.origin(study.questions[0]), themes));
   } else {
     result.update(describe(count_records(study)));
     result["summary"] = Json::array();
     for (const Analysis& analysis : study.questions) {
       Json question{{"id", analysis.question.id}, {"name", analysis.question.name}};
-      question.update(describe(analysis, themes));
+      question.update(describe(study, analysis, shown.origin(analysis), themes));
       for (const Json& sentence : question["summary"])
         result["summary"].emplace_back(sentence)["question"] = analysis.question.id;
       result["questions"].push_back(std::move(question));
@@ -212,15 +240,18 @@ std::string to_json(const Study& study) {
   }
   if (!study.corpus->conditions.empty()) result["where"] = study.corpus->conditions;
   if (!study.history.empty()) result["history"] = study.history;
+  if (original.output.redact) result["masking"] = kMaskingNotice;
   result["themes"] = std::move(themes);
   return dump(result, 1) + '\n';
 }
 
 std::string to_json_lines(const Study& study) {
+  const Shown shown(study);
   std::string lines;
-  for (const Analysis& analysis : study.questions) {
+  for (const Analysis& analysis : shown.study().questions) {
     const Shares shares(analysis);
-    for (const Theme* theme : all_levels(analysis)) lines += dump(describe(*theme, analysis, shares), -1) + '\n';
+    for (const Theme* theme : all_levels(analysis))
+      lines += dump(describe(*theme, analysis, shares, shown.origin(analysis)), -1) + '\n';
   }
   return lines;
 }
@@ -232,9 +263,9 @@ std::string to_json(const GroupSummary& summary, const Corpus& corpus) {
             {"records", summary.records},
             {"set_aside", summary.set_aside},
             {"summary", joined},
-            {"sentences", sentences(summary.summary, corpus)}};
+            {"sentences", sentences(summary.summary, {corpus})}};
   if (!summary.question.empty()) json["question"] = summary.question;
-  add_prose(json, summary.writing, corpus);
+  add_prose(json, summary.writing, {corpus});
   add_sampling(json, summary.sampling);
   return dump(with_rankings(std::move(json), summary.rankings), -1);
 }

@@ -1,8 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
+#include "base/indices.h"
+#include "report/findings.h"
+#include "report/masked_study.h"
 #include "report/reconstructed.h"
 #include "report/report.h"
 #include "report/shares.h"
@@ -62,7 +66,8 @@ std::string render_summary(const Summary& summary, const std::optional<Writing>&
 /// One question's part of the page.
 class Chapter {
  public:
-  explicit Chapter(const Analysis& analysis) : analysis_(analysis), corpus_(*analysis.corpus), shares_(analysis) {}
+  Chapter(const Study& study, const Analysis& analysis)
+      : analysis_(analysis), corpus_(*analysis.corpus), shares_(analysis), findings_(study, analysis) {}
 
   std::string render() const {
     const Counts counts = count_records(analysis_);
@@ -82,7 +87,8 @@ class Chapter {
                                     : "\n## Areas\n\n" + table_of("Area", shares_.ranked());
     if (shares_.none().raw > 0) page += table_row("*Unplaced*", shares_.none());
     if (std::ranges::any_of(all_levels(analysis_), &Theme::is_weak)) page += fmt::format("\n{}\n", kWeakNotice);
-    page += render_alerts();
+    page += render_alerts() + render_trends();
+    for (const Comparison& comparison : findings_.comparisons()) page += render_comparison(comparison);
     if (analysis_.areas.empty()) page += "\n## Each theme\n";
     for (const Theme* entry : shares_.ranked()) {
       const std::vector<const Theme*> themes = entry->level == Level::area ? shares_.ranked(entry) : std::vector{entry};
@@ -149,16 +155,74 @@ class Chapter {
     return page;
   }
 
+  std::string render_trends() const {
+    const std::optional<Timeline>& timeline = findings_.timeline();
+    if (!timeline) return "";
+    std::string page = fmt::format("\n## Over time\n\n{}\n\n", escape(findings_.describe(timeline->periods)));
+    for (const Trend& trend : timeline->trends) {
+      page += fmt::format("- **{}**, {}. {}\n", escape(analysis_.themes[trend.theme].name), name_of(trend),
+                          escape(findings_.describe(trend)));
+    }
+    return timeline->trends.empty() ? fmt::format("{}{}\n", page, kNoTrendNotice) : page;
+  }
+
+  std::string render_comparison(const Comparison& comparison) const {
+    return fmt::format("\n## By {}\n\n{}\n\n{}", escape(findings_.heading(comparison)),
+                       escape(findings_.describe(comparison)),
+                       comparison.groups.is_score ? render_means(comparison) : render_differences(comparison));
+  }
+
+  std::string render_means(const Comparison& comparison) const {
+    const auto row = [](const std::string& name, const MeanScore& score) {
+      return fmt::format("| {} | {} | {} | {} |\n", name, with_commas(score.respondents), Findings::describe(score),
+                         !score.differs() ? ""
+                                          : fmt::format("pulls it {} by {:.2g}", score.pull < 0 ? "down" : "up",
+                                                        std::abs(score.pull)));
+    };
+    std::string table =
+        "| Theme | Mentioned by | Mean (95% interval) | Effect on the mean of all |\n|---|---:|---:|---|\n" +
+        row("*All*", comparison.overall);
+    std::vector<std::uint32_t> themes = indices(comparison.means.size());
+    std::ranges::stable_sort(themes, {}, [&](std::uint32_t theme) { return comparison.means[theme].pull; });
+    for (const std::uint32_t theme : themes)
+      table += row(escape(analysis_.themes[theme].name), comparison.means[theme]);
+    return table;
+  }
+
+  /// The surest few of each value; result.json has them all.
+  std::string render_differences(const Comparison& comparison) const {
+    constexpr std::size_t kMostListed = 5;
+    if (comparison.differences.empty()) return fmt::format("{}\n", kNoDifferenceNotice);
+    std::string table = "| Value | Has | Theme | Share there | Share of all |\n|---|---|---|---:|---:|\n";
+    for (std::size_t group = 0; group < comparison.groups.labels.size(); ++group) {
+      const std::string label = escape(comparison.groups.labels[group]);
+      std::size_t count = 0;
+      for (const Difference& difference : comparison.differences) {
+        if (difference.group != group || ++count > kMostListed) continue;
+        const Theme& theme = analysis_.themes[difference.theme];
+        table += fmt::format("| {} | {} | {} | {} | {} |\n", label, difference.is_more ? "more" : "less",
+                             escape(theme.name), escape(findings_.figure(comparison.table.at(difference.theme, group))),
+                             escape(findings_.figure({shares_.of(theme).mention, shares_.base()})));
+      }
+      if (count > kMostListed)
+        table += fmt::format("| {} | | *and {} in the report* | | |\n", label, counted(count - kMostListed, "other"));
+    }
+    return table;
+  }
+
   const Analysis& analysis_;
   const Corpus& corpus_;
   Shares shares_;
+  Findings findings_;
 };
 
 }  // namespace
 
 std::string render_markdown(const Study& study) {
+  if (study.output.redact) return fmt::format("{}\n{}\n", render_markdown(masked(study)), kMaskingNotice);
   std::string page;
-  for (const Analysis& analysis : study.questions) page += (page.empty() ? "" : "\n") + Chapter(analysis).render();
+  for (const Analysis& analysis : study.questions)
+    page += (page.empty() ? "" : "\n") + Chapter(study, analysis).render();
   return page;
 }
 

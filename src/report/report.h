@@ -27,6 +27,9 @@ std::string render_markdown(const Study& study);
 /// report.html: one page that makes no request, with no column but the text, the id and those that the user named.
 std::string render_html(const Study& study);
 
+/// What can be sent on: which files hold every input column, and what masking cannot find.
+std::string sharing_notice(const OutputOptions& options);
+
 /// "24%", with a decimal below 10%, and "<0.1%" below that.
 std::string percentage(double part, double whole);
 

@@ -8,6 +8,7 @@
 
 #include "analysis/groups.h"
 #include "conspect/error.h"
+#include "report/masked_study.h"
 #include "report/shares.h"
 #include "report/sheet.h"
 #include "report/writing.h"
@@ -304,8 +305,8 @@ void write_table(WorkbookWriter& out, const Analysis& analysis, const Groups& gr
   write_row(nullptr);
   for (const Theme* theme : ranked_themes(shares)) write_row(theme);
   if (groups.blank + groups.rare > 0) {
-    out.text(fmt::format("In no group: {} without a value, and {} with a rare one.", counted(groups.blank, "answer"),
-                         with_commas(groups.rare)))
+    out.text(fmt::format("In no group: {} without a value, and {} with one that is rare or, in a score, no number.",
+                         counted(groups.blank, "answer"), with_commas(groups.rare)))
         .end_row();
   }
   out.end_row();
@@ -336,6 +337,7 @@ void check_fits_workbook(const Corpus& corpus) {
 }
 
 void write_workbook(const Study& study, const Sink& sink) {
+  if (study.output.redact) return write_workbook(masked(study), sink);
   const Corpus& corpus = *study.corpus;
   WorkbookWriter out;
   write_guide(out, study);

@@ -1,79 +1,81 @@
+"""Summaries of every kind, and texts that might harm or mislead."""
+
 import json
-import shutil
 
 import pytest
 from mock_llm import MockLlm, reported, usual_answer
-from runs import Run, subject, write_texts
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
+from pages import LEXICAL, every, one, settle, show, texts_of, wait_for
+from runs import Run, subject, write_csv, write_texts
 from selenium.webdriver.common.keys import Keys
-
-LEXICAL = ("--embedding-model", "lexical")
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    options = webdriver.ChromeOptions()
-    for flag in (
-        "--headless=new",
-        "--no-sandbox",
-        "--disable-dev-shm-usage",
-        "--disable-background-networking",
-        "--window-size=1300,900",
-    ):
-        options.add_argument(flag)
-    driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-    yield driver
-    driver.quit()
 
 
 @pytest.fixture
 def report(chromium, conspect, tmp_path):
-    def show(texts, *options):
+    def run_and_show(texts, *options):
         run = Run(conspect, tmp_path, texts, *LEXICAL, *options)
-        chromium.get((run.folder / "report.html").as_uri())
+        show(chromium, run.folder)
         return run
 
-    yield show
-    assert chromium.get_log("browser") == []
-    assert chromium.execute_script("return performance.getEntriesByType('resource').length") == 0
-
-
-def every(page, selector):
-    return page.find_elements(By.CSS_SELECTOR, selector)
+    return run_and_show
 
 
 def test_themes_are_ranked_with_bars(chromium, report):
     run = report(subject("parking") + subject("login")[:12])
-    assert [name.text for name in every(chromium, ".theme:not(.unplaced) .name")] == run.names
-    widths = [bar.size["width"] for bar in every(chromium, ".theme:not(.unplaced) .bar")]
-    sizes = [theme["size"] for theme in run.themes]
+    themes = sorted(run.themes, key=lambda theme: -theme["mentioned"]["count"])
+    assert texts_of(chromium, ".theme .name") == [theme["name"] for theme in themes]
+    widths = [bar.size["width"] for bar in every(chromium, ".theme .bar")]
+    sizes = [theme["mentioned"]["count"] for theme in themes]
     assert [width / widths[0] for width in widths] == pytest.approx([size / sizes[0] for size in sizes], abs=0.02)
 
 
-def test_a_quote_opens_its_source_with_the_span_marked(chromium, report):
-    texts = [f"Café 😀 {number}! {text} Bye" for number, text in enumerate(subject("parking"))]
-    run = report(texts)
-    every(chromium, "#t1 summary")[0].send_keys(Keys.ENTER)
-    every(chromium, "#t1 .quote")[0].click()
+def test_a_quote_opens_its_source_with_the_span_marked_and_its_similar_texts(chromium, report):
+    texts = [f"Café 😀 {number}! {text} Bye" for number, text in enumerate(subject("parking") * 2)]
+    run = report(texts, "--themes", 1)
+    one(chromium, "[data-theme=t1] a").click()
+    wait_for(chromium, "#theme .quote").click()
     quote = run.themes[0]["summary"][0]
-    assert every(chromium, "dialog mark")[0].text == quote["text"]
-    assert every(chromium, "dialog .text")[0].text == texts[int(quote["sources"][0]["document"][1:])]
+    assert one(chromium, "dialog mark").text == quote["text"]
+    assert one(chromium, "dialog .text").text == texts[int(quote["sources"][0]["document"][1:])]
+    one(chromium, "dialog form button").click()
+    similar = one(chromium, "#theme .quotes li .similar")
+    assert similar.text == f"{quote['similar'] - 1} similar"
+    similar.click()
+    others = [texts[int(document[1:])] for document in quote["similar_documents"][1:]]
+    assert texts_of(chromium, "dialog .records .text") == others[:20]
 
 
-def test_hostile_text_stays_text(chromium, report):
-    text = "</script><img src=x onerror=document.title=1> <!-- {data} is hostile"
-    report([text])
-    every(chromium, "#overview .quote")[0].click()
-    assert every(chromium, "dialog .text")[0].text == text
-    assert not every(chromium, "img") and chromium.title != "1"
+def test_hostile_texts_names_and_values_stay_text(chromium, conspect, tmp_path):
+    attack = "</script><img src=x onerror=document.title=1> <!-- {data} \u202egnp.exe"
+    shown = attack.replace("\u202e", "")
+    rows = [
+        (f"{number}{attack}", f"{text[:-1]} {attack}", f'{attack}"{number % 2}')
+        for number, text in enumerate(subject("food"))
+    ]
+    table = write_csv(tmp_path / "<b onclick=x>.csv", rows, ("id", f"Why {attack}", attack))
+    conspect("run", table, "--text", 2, "--compare", 3, "--header-row", 1, "-o", tmp_path, *LEXICAL)
+    for view in ("", "theme=t1", "search=<img src=x"):
+        show(chromium, tmp_path, view)
+        assert shown in one(chromium, "h1").text and shown in one(chromium, "#texts .text").text
+        assert not every(chromium, "img, [onclick], [onerror]") and chromium.title != "1"
+        assert "\u202e" not in chromium.execute_script("return document.body.innerText + document.title")
+    show(chromium, tmp_path)
+    one(chromium, "#summary .quote").click()
+    assert shown in one(chromium, "dialog .text").text
+    assert "default-src 'none'" in one(chromium, "meta[http-equiv]").get_attribute("content")
 
 
 def test_hebrew_runs_right_to_left(chromium, report):
     report(["החדר היה נקי מאוד והמיטה נוחה.", "החדר היה נקי ומרווח."])
-    for selector in ("#overview .quote", "#t1 summary"):
-        assert every(chromium, selector)[0].value_of_css_property("direction") == "rtl"
+    for selector in ("#summary .quote", ".theme .row"):
+        assert one(chromium, selector).value_of_css_property("direction") == "rtl"
+
+
+def test_without_texts_a_quote_stands_alone(chromium, report):
+    run = report([f"Secret {number}! {text}" for number, text in enumerate(subject("parking"))], "--omit-texts")
+    one(chromium, "#summary .quote").click()
+    assert one(chromium, "dialog .text").text == run.result["summary"][0]["text"]
+    show(chromium, run.folder, "theme=t1")
+    assert "no texts but the quotes" in one(chromium, "#texts").text and not every(chromium, "#search, .download")
 
 
 def test_prose_is_labelled_cites_its_sources_and_stays_text(chromium, conspect, tmp_path):
@@ -81,11 +83,12 @@ def test_prose_is_labelled_cites_its_sources_and_stays_text(chromium, conspect, 
     with MockLlm(lambda call: usual_answer(call) if "name" in call.properties else "") as llm:
         conspect("run", write_texts(tmp_path / "in.csv", texts), "--themes", 1, "-o", tmp_path, *LEXICAL, *llm.options)
     chromium.get((tmp_path / "report.html").as_uri())
-    assert every(chromium, "#overview .remark")[0].text == "No prose: the reply was empty."
-    every(chromium, "#t1 summary")[0].click()
-    assert "written by a model" in every(chromium, "#t1 .written")[0].text.lower()
+    assert every(chromium, "#summary .remark")[0].text == "No prose: the reply was empty."
+    one(chromium, "[data-theme=t1] a").click()
+    settle(chromium)
+    assert "written by a model" in every(chromium, "#theme .written")[0].text.lower()
     assert not any("People say" in quote.text for quote in every(chromium, ".quote"))
-    every(chromium, "#t1 .citation")[0].click()
+    every(chromium, "#theme .citation")[0].click()
     assert every(chromium, "dialog .prose")[0].text == reported(every(chromium, "dialog mark")[0].text)
     assert not every(chromium, "img") and chromium.get_log("browser") == []
 
@@ -118,12 +121,12 @@ def test_reconstructions_are_marked_and_pictured_only_if_vec2summ_ran(chromium, 
     options = ["--text", "text", "--summarizer", "vec2summ", "--samples", 4, "--format", "json", *LEXICAL]
     result = json.loads(conspect("run", tmp_path / "in.csv", "-o", tmp_path / "own", *options).stdout)
     chromium.get((tmp_path / "own/report.html").as_uri())
-    assert not every(chromium, ".quote, img") and "exact quote" not in every(chromium, "main")[0].text
-    lines = every(chromium, ".reconstruction, .lead")
+    assert not every(chromium, "#summary .quote, img") and "exact quote" not in one(chromium, "main").text.lower()
+    lines = every(chromium, ".reconstruction, .theme .lead")
     assert lines and all("nobody’s words" in line.get_attribute("textContent") for line in lines)
     assert [len(every(chromium, f".plot .{kind}-point")) for kind in ("text", "sample", "reconstruction")] == [60, 4, 4]
     every(chromium, ".pair")[0].send_keys(Keys.SHIFT)
-    assert result["vec2summ"]["reconstructions"][0]["text"] in every(chromium, ".reading")[0].text
-    every(chromium, "#overview .reconstruction")[0].click()
+    assert result["vec2summ"]["reconstructions"][0]["text"] in every(chromium, ".pointed")[0].text
+    one(chromium, "#summary .reconstruction").send_keys(Keys.ENTER)
     nearest = [texts[int(source["document"][1:])] for source in result["summary"][0]["sources"]]
     assert [text.text for text in every(chromium, "dialog .text")] == nearest

@@ -1,0 +1,255 @@
+#include "report/masking.h"
+
+#include <unicode/uchar.h>
+
+#include <algorithm>
+#include <span>
+
+namespace conspect {
+
+namespace {
+
+constexpr std::string_view kName = "[name]";
+
+bool is_word_character(char32_t character) {
+  if (character < 0x80) return (character | 0x20U) >= 'a' && (character | 0x20U) <= 'z';
+  return (U_GET_GC_MASK(static_cast<UChar32>(character)) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
+}
+
+bool is_among(char32_t character, std::u32string_view characters) {
+  return characters.find(character) != std::u32string_view::npos;
+}
+
+Span span_between(std::size_t begin, std::size_t end) {
+  return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+}
+
+void find_emails(std::string_view text, std::vector<Mask>& masks) {
+  const auto belongs = [](char32_t character, std::u32string_view marks) {
+    return (is_word_character(character) && !is_unspaced(character)) || is_digit(character) ||
+           is_among(character, marks);
+  };
+  for (const std::string_view sign : {"@", "＠", "%40"}) {
+    for (std::size_t at = 0, floor = 0; (at = text.find(sign, at)) != std::string_view::npos;
+         floor = at += sign.size()) {
+      std::size_t begin = at;
+      for (std::size_t next = at; next > floor && belongs(previous_character(text, next), U"._%+-'’");) begin = next;
+      std::size_t end = at + sign.size();
+      for (std::size_t next = end; next < text.size() && belongs(next_character(text, next), U".-_");) end = next;
+      while (begin < at && (text[begin] == '.' || text[begin] == '\'')) ++begin;
+      while (text[end - 1] == '.' || text[end - 1] == '-') --end;
+      const std::string_view domain = text.substr(at, end - at);
+      if (begin < at && domain.find('.') != std::string_view::npos && count_characters(domain, is_letter) >= 2)
+        masks.push_back({span_between(begin, end), "[email]"});
+    }
+  }
+}
+
+/// Groups of digits, with the marks of a phone or card number between them.
+struct Figure {
+  struct Group {
+    std::string digits;
+    Span span;
+    /// The mark that joins it to the group before, if it is a single one.
+    char32_t joint = 0;
+  };
+  std::vector<Group> groups;
+
+  Figure(std::string_view text, std::size_t at) {
+    constexpr std::size_t kMostMarks = 3;
+    std::size_t marks = 1;
+    char32_t joint = 0;
+    while (at < text.size()) {
+      const std::size_t begin = at;
+      const char32_t character = next_character(text, at);
+      if (!is_digit(character)) {
+        if (!is_among(character, U" \u00a0\u202f\u2009-‐‑‒–−－./()（）") || ++marks > kMostMarks) break;
+        if (joint == '.' && marks > 1) break;  // a sentence ends
+        joint = marks == 1 ? character : 0;
+        continue;
+      }
+      if (marks > 0) groups.push_back({"", span_between(begin, at), joint});
+      groups.back().digits += static_cast<char>('0' + u_charDigitValue(static_cast<UChar32>(character)));
+      groups.back().span.end = at;
+      marks = 0;
+      joint = 0;
+    }
+  }
+};
+
+using Digits = std::span<const Figure::Group>;
+
+bool is_year(const Figure::Group& group) {
+  return group.digits.size() == 4 && (group.digits.starts_with("19") || group.digits.starts_with("20"));
+}
+
+bool starts_with_date(Digits groups) {
+  if (groups.size() < 3 || groups[1].joint != groups[2].joint || !is_among(groups[1].joint, U"-./")) return false;
+  if (groups.size() > 3 && groups[3].joint == groups[1].joint) return false;
+  const auto is_day = [](const Figure::Group& group) {
+    return group.digits.size() <= 2 && std::stoi(group.digits) <= 31;
+  };
+  return is_day(groups[1]) &&
+         (is_day(groups[0]) ? is_year(groups[2]) || is_day(groups[2]) : is_year(groups[0]) && is_day(groups[2]));
+}
+
+bool passes_luhn(std::string_view digits) {
+  int sum = 0;
+  for (std::size_t place = 0; place < digits.size(); ++place) {
+    const int value = (digits[digits.size() - 1 - place] - '0') * (place % 2 == 0 ? 1 : 2);
+    sum += value / 10 + value % 10;
+  }
+  return sum % 10 == 0;
+}
+
+/// Empty for what is more likely an amount, some years or a list.
+std::string_view label_of(Digits groups, bool has_plus) {
+  std::string digits;
+  for (const Figure::Group& group : groups) digits += group.digits;
+  if (digits.size() < 7) return "";
+  const bool is_decimal = groups.size() == 2 && groups[1].joint == '.';
+  if (is_decimal && (groups[0].digits.size() < 3 || (digits[0] != '0' && groups[1].digits.size() < 4))) return "";
+  if (!has_plus && digits.size() >= 13 && digits.size() <= 19 && digits[0] >= '2' &&
+      (passes_luhn(digits) || digits.size() == 16))
+    return "[card]";
+  if (has_plus) return "[phone]";
+  // With its expiry date after it.
+  if (groups.size() > 1 && digits.size() > 16 && passes_luhn(digits.substr(0, 16))) return "[card]";
+  if (groups.size() == 1) return digits.size() >= 9 && digits.size() <= 15 ? "[phone]" : "";
+  const bool is_amount =
+      digits.ends_with("000") && digits.size() < 9 && digits[0] != '0' && groups.back().digits.size() == 3;
+  const bool is_list = digits.size() < 9 && digits.size() < 2 * groups.size();
+  return is_amount || is_list || std::ranges::all_of(groups, is_year) ? "" : "[phone]";
+}
+
+void find_numbers(std::string_view text, std::vector<Mask>& masks) {
+  const bool is_uuid = text.size() == 36 && std::ranges::count(text, '-') == 4 && text[8] == '-' && text[23] == '-' &&
+                       text.find_first_not_of("0123456789abcdefABCDEF-") == std::string_view::npos;
+  for (std::size_t at = 0; at < text.size() && !is_uuid;) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (byte < 0x80 && (byte < '0' || byte > '9')) {
+      ++at;
+      continue;
+    }
+    const std::size_t start = at;
+    if (!is_digit(next_character(text, at))) continue;
+    const Figure figure(text, start);
+    at = figure.groups.back().span.end;
+    // Dates divide a figure, and are no part of a number.
+    for (Digits rest = figure.groups; !rest.empty();) {
+      std::size_t size = 0;
+      const auto is_date_at = [&](std::size_t index) {
+        return starts_with_date(rest.subspan(index)) && (index == 0 || rest[index].joint != rest[index + 1].joint);
+      };
+      while (size < rest.size() && !is_date_at(size)) ++size;
+      if (size > 0) {
+        Span span{rest[0].span.begin, rest[size - 1].span.end};
+        const bool has_plus = text.substr(0, span.begin).ends_with('+');
+        if (has_plus) --span.begin;
+        if (text.substr(0, span.begin).ends_with('(') && span.in(text).find(')') != std::string_view::npos)
+          --span.begin;
+        if (const std::string_view label = label_of(rest.first(size), has_plus); !label.empty())
+          masks.push_back({span, label});
+      }
+      rest = rest.subspan(std::min(size + 3, rest.size()));
+    }
+  }
+}
+
+/// The word, and the word without the letters that Hebrew and Arabic join to the front of a name.
+std::vector<std::string> readings_of(std::string_view word) {
+  constexpr std::size_t kMostPrefixes = 2;
+  std::vector<std::string> readings{fold(word)};
+  for (std::size_t at = 0; readings.size() <= kMostPrefixes && is_among(next_character(word, at), U"ובלמשכהوفبلك");) {
+    if (count_characters(word.substr(at), is_letter) < 2) break;
+    readings.push_back(fold(word.substr(at)));
+  }
+  return readings;
+}
+
+}  // namespace
+
+std::vector<Span> find_runs(std::string_view text) {
+  enum class Kind { kOther, kLetter, kDigit, kAlone };
+  std::vector<Span> runs;
+  Kind last = Kind::kOther;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t begin = at;
+    const char32_t character = next_character(text, at);
+    const Kind kind = is_word_character(character)
+                          ? (character >= 0x80 && is_unspaced(character) ? Kind::kAlone : Kind::kLetter)
+                      : is_digit(character) ? Kind::kDigit
+                                            : Kind::kOther;
+    if (kind != Kind::kOther && (kind != last || kind == Kind::kAlone)) runs.push_back(span_between(begin, at));
+    if (kind != Kind::kOther) runs.back().end = at;
+    last = kind;
+  }
+  return runs;
+}
+
+Masker::Masker(const OutputOptions& options) : is_on_(options.redact) {
+  for (const std::string& name : options.masked_names) {
+    std::vector<std::string> words;
+    for (const Span run : find_runs(name)) words.push_back(fold(run.in(name)));
+    if (words.empty()) continue;
+    names_.emplace(words[0], std::vector(words.begin() + 1, words.end()));
+    for (const std::string& word : words) {
+      if (count_characters(word, is_letter) > 1) parts_.insert(word);
+    }
+  }
+}
+
+void Masker::find_names(std::string_view text, std::vector<Mask>& masks) const {
+  const std::vector<Span> runs = find_runs(text);
+  for (std::size_t first = 0; first < runs.size(); ++first) {
+    const std::string_view word = runs[first].in(text);
+    for (const std::string& reading : readings_of(word)) {
+      if (parts_.contains(reading) && !is_lower(first_character(word))) masks.push_back({runs[first], kName});
+      for (auto [name, end] = names_.equal_range(reading); name != end; ++name) {
+        const std::vector<std::string>& rest = name->second;
+        if (first + rest.size() < runs.size() &&
+            std::ranges::equal(rest, std::span(runs).subspan(first + 1, rest.size()), {}, {},
+                               [&](Span run) { return fold(run.in(text)); }))
+          masks.push_back({{runs[first].begin, runs[first + rest.size()].end}, kName});
+      }
+    }
+  }
+}
+
+std::vector<Mask> Masker::find(std::string_view text) const {
+  std::vector<Mask> found;
+  if (!is_on_) return found;
+  find_emails(text, found);
+  find_numbers(text, found);
+  if (!names_.empty()) find_names(text, found);
+  std::ranges::stable_sort(found, {}, [](const Mask& mask) { return mask.span.begin; });
+  std::vector<Mask> masks;
+  for (const Mask& next : found) {
+    if (!masks.empty() && next.span.begin < masks.back().span.end) {
+      masks.back().span.end = std::max(masks.back().span.end, next.span.end);
+    } else {
+      masks.push_back(next);
+    }
+  }
+  return masks;
+}
+
+std::string Masker::operator()(std::string_view text) const {
+  return with_masks(text, find(text));
+}
+
+std::string mask(std::string_view text, const OutputOptions& options) {
+  return Masker(options)(text);
+}
+
+std::string with_masks(std::string_view text, const std::vector<Mask>& masks) {
+  std::string masked;
+  std::size_t at = 0;
+  for (const auto& [span, label] : masks) {
+    masked.append(text.substr(at, span.begin - at)).append(label);
+    at = span.end;
+  }
+  return masked.append(text.substr(at));
+}
+
+}  // namespace conspect

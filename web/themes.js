@@ -1,0 +1,98 @@
+// The ranked list of themes, with their shares and tones.
+import { block, counted, element, fixed, isolated, joined, number, span, spoken } from "./dom.js";
+import { study } from "./data.js";
+import { themeLink } from "./view.js";
+import { leadOf, writtenLabel } from "./quotes.js";
+
+// In the order of a bar, each with its bits.
+export const TONES = [["negative", 2], ["both", 3], ["positive", 1], ["unclear", 0]];
+const SIGNS = { rising: "↗", falling: "↘", spike: "↑", new: "+", "change of mix": "≈" };
+const openAreas = new Set();
+
+export const hasTones = (tally, theme) => tally.tones[0][theme.index] < tally.raw[theme.index];
+
+export function trendTag({ change }) {
+  const sign = element("span", { ariaHidden: true }, `${SIGNS[change]} `);
+  return element("span", { className: change === "change of mix" ? "tag" : "tag trend", dir: "ltr" }, sign, change);
+}
+
+export function tagsOf(scope, theme) {
+  const tag = (name, title) => element("span", { className: `tag ${name}`, title }, name);
+  const trend = !scope.isNarrowed && theme.trend?.change !== "change of mix" && !(theme.new && theme.trend?.change === "new") && theme.trend;
+  return [
+    theme.hasWrittenName && writtenLabel("written"),
+    theme.new && tag("new", "It came with the latest batch."),
+    trend && trendTag(trend),
+    !scope.isNarrowed && theme.divided && tag("divided", "Both sides are strong."),
+    theme.weak && tag("weak", study.notices.weak),
+  ].flatMap((node) => (node ? [" ", node] : []));
+}
+
+export function toneBar(tally, theme, width) {
+  const bar = span(theme.level === "rest" ? "bar rest" : "bar");
+  bar.style.width = `${100 * width}%`;
+  const tones = TONES.filter(([, bits]) => tally.tones[bits][theme.index] > 0);
+  if (theme.level === "rest" || !tally.question.plainThemes.some((other) => hasTones(tally, other))) return bar;
+  for (const [name, bits] of tones) bar.appendChild(span(name)).style.flexGrow = tally.tones[bits][theme.index];
+  bar.classList.add("toned");
+  bar.title = tones.map(([name, bits]) => `${number(tally.tones[bits][theme.index])} ${name}`).join(", ");
+  return bar;
+}
+
+export function toneKey({ tally, question }) {
+  if (!question.plainThemes.some((theme) => hasTones(tally, theme))) return null;
+  return element("ul", { className: "key" }, TONES.map(([name]) => element("li", {}, span(`swatch ${name}`), name)));
+}
+
+function rowParts(scope, theme, largest, lead) {
+  const { tally, question } = scope;
+  const bar = toneBar(tally, theme, largest > 0 ? tally.weighted[theme.index] / largest : 0);
+  const weight = question.weighted && span("weight", `w ${fixed(tally.weighted[theme.index], 1)}`);
+  return [
+    span("title", span("name", isolated(theme.name)), tagsOf(scope, theme)),
+    span("track", tally.raw[theme.index] > 0 && bar, bar.title && spoken(bar.title)),
+    element("span", { className: "share", title: tally.trace(theme) }, isolated(tally.percent(theme))),
+    span("size", span("count", number(tally.raw[theme.index])), weight),
+    lead,
+  ];
+}
+
+function themeRow(scope, theme, largest) {
+  const lead = theme.level === "rest" ? span("lead names", isolated("No theme fits these well enough.")) : leadOf(scope.question, theme);
+  const row = element("li", { className: theme.level === "rest" ? "unplaced" : theme.level }, themeLink(theme, "row", rowParts(scope, theme, largest, lead)));
+  row.dataset.theme = theme.id;
+  return row;
+}
+
+function areaRow(scope, area, largest) {
+  const themes = scope.tally.ranked(area.children);
+  const isMoving = ({ trend }) => !scope.isNarrowed && trend && trend.change !== "change of mix";
+  const named = (theme) => span("", isolated(theme.name), isMoving(theme) && [" ", element("b", { title: theme.trend.change }, SIGNS[theme.trend.change])]);
+  const names = span("lead names", isolated(counted(themes.length, "theme")), ": ", joined(themes.map(named), " · "));
+  const key = `${scope.question.id} ${area.id}`;
+  const details = element(
+    "details",
+    { open: openAreas.has(key), ontoggle: () => (details.open ? openAreas.add(key) : openAreas.delete(key)) },
+    element("summary", { className: "row" }, rowParts(scope, area, largest, names)),
+    element("ol", { className: "ranking" }, themes.map((theme) => themeRow(scope, theme, largest))),
+  );
+  const row = element("li", { className: "area" }, details);
+  row.dataset.theme = area.id;
+  return row;
+}
+
+// `last` stays at the end.
+export function ranking(scope, themes, ...last) {
+  const all = [...scope.tally.ranked(themes), ...last];
+  const largest = Math.max(...all.map((theme) => scope.tally.weighted[theme.index]));
+  const rows = all.map((theme) => (theme.level === "area" ? areaRow : themeRow)(scope, theme, largest));
+  return block("ranked", element("ol", { className: "ranking", dir: scope.question.direction }, rows));
+}
+
+export function describeBase({ question, tally, isNarrowed, inSample }) {
+  const weight = question.weighted ? ` (weighted ${fixed(tally.base.weighted, 1)})` : "";
+  const which = !isNarrowed ? "with an answer" : inSample ? "that match, in the sample" : "that match";
+  const mentions = question.plainThemes.reduce((sum, theme) => sum + tally.raw[theme.index], tally.raw[question.rest.index]);
+  const overlap = mentions > tally.base.raw ? " One may mention several themes." : "";
+  return `${question.weighted ? "Weighted shares" : "Shares"} of the ${counted(tally.base.raw, question.noun)}${weight} ${which}.${overlap}`;
+}
