@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/indices.h"
+#include "base/parallel.h"
 #include "themes/fit.h"
 #include "themes/niches.h"
 #include "themes/verdict.h"
@@ -37,12 +38,21 @@ void take_second_look(const Texts& texts, const Encoder& encoder, VectorFile& ve
     again.push_back(texts[doubtful[again.size()]]);
   }
   Task task(monitor, "Checking doubtful texts", total_bytes(again));
-  const Matrix better = encoder.encode(again, task);
-  for (std::size_t index = 0; index < again.size(); ++index) {
-    const std::uint32_t text = doubtful[index];
-    vectors.write(text, better.view().row_range(index, index + 1));
-    grouping.places[text] = place(grouping.model, vectors.read(text, text + 1).row(0));
+  Matrix better = encoder.encode(again, task);
+  normalize_rows(better);
+  doubtful.resize(again.size());
+  suit_teacher(grouping.model, vectors.read(doubtful), better);
+  for (std::size_t index = 0; index < doubtful.size(); ++index) {
+    vectors.write(doubtful[index], better.view().row_range(index, index + 1));
+    grouping.places[doubtful[index]] = {};
   }
+  parallel_blocks(grouping.places.size(), 1024, [&](std::size_t begin, std::size_t end) {
+    check_cancelled(monitor);
+    for (std::size_t text = begin; text < end; ++text) {
+      if (!grouping.places[text].theme)
+        grouping.places[text] = place(grouping.model, vectors.read(text, text + 1).row(0));
+    }
+  });
 }
 
 /// "Nothing" is one of the themes that were asked for, unless only one was.

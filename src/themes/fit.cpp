@@ -238,6 +238,22 @@ ThemeModel fit_partition(const Matrix& vectors, const Partition& partition) {
   return model;
 }
 
+void suit_teacher(ThemeModel& model, const Matrix& by_student, const Matrix& by_teacher) {
+  // The thresholds matter among the texts that fit worst.
+  constexpr double kWorstShare = 0.1;
+  std::vector<float> before;
+  std::vector<float> after;
+  for (std::size_t row = 0; row < by_student.rows(); ++row) {
+    const auto theme = place(model, by_student.row(row)).theme;
+    if (!theme || *theme >= model.broad_themes()) continue;
+    before.push_back(dot(by_student.row(row), model.cores.row(*theme)));
+    after.push_back(dot(by_teacher.row(row), model.cores.row(*theme)));
+  }
+  if (before.empty()) return;
+  const float ratio = std::max(quantile(after, kWorstShare), 0.0F) / std::max(quantile(before, kWorstShare), 1e-3F);
+  for (float& threshold : model.core_thresholds) threshold = std::min(threshold, threshold * std::min(ratio, 1.0F));
+}
+
 std::vector<Place> place_all(const ThemeModel& model, const VectorFile& vectors, const Monitor& monitor) {
   std::vector<Place> places(vectors.rows());
   Task task(monitor, "Placing texts", static_cast<double>(vectors.rows()));

@@ -16,6 +16,10 @@ ThemeModel fit_themes(const VectorFile& vectors, const LevelOptions& options, co
 /// A model for groups that are given: its themes are those of `partition`, which divides these unit vectors.
 ThemeModel fit_partition(const Matrix& vectors, const Partition& partition);
 
+/// A student's vectors lie nearer to the cores than its teacher's do. From both kinds of unit vector for the same
+/// texts, lowers the cores' thresholds so that they suit the teacher's.
+void suit_teacher(ThemeModel& model, const Matrix& by_student, const Matrix& by_teacher);
+
 /// `place` for every vector.
 std::vector<Place> place_all(const ThemeModel& model, const VectorFile& vectors, const Monitor& monitor);
 

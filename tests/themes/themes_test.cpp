@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "base/indices.h"
 #include "base/parallel.h"
 #include "base/vector_math.h"
 #include "support/corpus.h"
@@ -77,6 +78,28 @@ TEST(Themes, ForeignTextsThatWereNotFittedStayUnplaced) {
     EXPECT_GE(std::count_if(places.end() - 2000, places.end() - 1000, is_placed), 990);
     EXPECT_LE(std::count_if(places.end() - 1000, places.end(), is_placed), 50);
   }
+}
+
+TEST(Themes, AModelOfAStudentsVectorsPlacesItsTeachers) {
+  const VectorFile vectors = around_subjects(in_turn(600, 4));
+  Matrix by_student = vectors.read(0, 600);
+  for (std::size_t row = 0; row < 600; ++row) by_student.row(row)[0] += 1;
+  normalize_rows(by_student);
+  // The teacher sees more in each text than the themes share.
+  Matrix by_teacher = random_matrix(600, kWidth, 9);
+  normalize_rows(by_teacher);
+  add_scaled(by_teacher.values(), by_student.values(), 0.65F);
+  normalize_rows(by_teacher);
+  VectorFile fitted(600, kWidth);
+  fitted.write(0, by_student);
+  ThemeModel model = fit_themes(fitted, {}, {});
+  const auto unplaced = [&] {
+    return std::ranges::count_if(indices(600),
+                                 [&](std::size_t row) { return !place(model, by_teacher.row(row)).theme; });
+  };
+  EXPECT_GT(unplaced(), 60);
+  suit_teacher(model, by_student, by_teacher);
+  EXPECT_LT(unplaced(), 12);
 }
 
 TEST(Themes, ALargeCorpusIsNeverTwoThemes) {
