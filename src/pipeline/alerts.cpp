@@ -9,7 +9,7 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kMostAlerts = 40;
+constexpr std::size_t kMostAlerts = 50;
 // So many places are kept for each concern, lest a common one crowd out the rest.
 constexpr std::size_t kKeptPlaces = 5;
 // The clauses that get a close look: so many, and one more for each so many texts.

@@ -282,7 +282,7 @@ void fit_mentions(const Material& material, const Encoders& grouping, const Opti
   const Encoder& precise = *material.encoders.precise;
   const ToneSample sample = sample_clauses(material, *grouping.quick, analysis.method.unit == Unit::sentence);
   fitted.mentions = {fit_second_themes(material, analysis, fitted), fit_tone(sample, precise, material.monitor),
-                     fit_watch(list, material.texts, precise, material.monitor)};
+                     fit_watch(list, material.texts, sample.vectors, precise, material.monitor)};
   analysis.method.watched.clear();
   for (const Concern& concern : fitted.mentions.watch.concerns) analysis.method.watched.push_back(concern.name);
 }

@@ -79,7 +79,7 @@ STORED(Space, mean, projection)
 STORED(ThemeModel, encoder, space, weights, biases, centroids, thresholds, cores, core_thresholds, strays, stability)
 STORED(SecondThemeModel, typical_fit, mean, centroids)
 STORED(ToneModel, weights, bias, subjectivity, is_debate)
-STORED(Concern, name, examples, direction, cues, cue_weights)
+STORED(Concern, name, examples, direction, offset, cues, cue_weights)
 STORED(WatchModel, concerns, harmless)
 STORED(MentionModel, themes, tone, watch)
 STORED(Fitted, conventions, model, theme_of_row, theme_of_nothing, subtheme_rules, mentions, corrected, hidden,

@@ -66,6 +66,12 @@ const PhraseFinder& finder_for(const Language& language) {
   return found->second;
 }
 
+PhraseFinder::Match match_at(const PhraseFinder& finder, std::span<const Word> words, std::size_t index,
+                             std::string_view text) {
+  const PhraseFinder::Match match = finder.at_start(words.subspan(index), text);
+  return index > 0 && kKinds.at(match.value).role == Role::kOpeningRequest ? PhraseFinder::Match() : match;
+}
+
 float weigh_emoji(std::string_view text) {
   constexpr std::u32string_view kGlad = U"👍❤♥💕💖💗😍🥰😊😁😀😃😄🙂👏🤩👌🫶";
   constexpr std::u32string_view kSore = U"👎😡😠🤬😒🙄😞😔😢😤🤮💔😑😕☹🙁";
@@ -100,7 +106,7 @@ class Reader {
         return negate();
       case Role::kRequest:
       case Role::kOpeningRequest:
-        leaning_.asks = leaning_.asks || is_first || kind.role == Role::kRequest;
+        leaning_.asks = true;
         return;
       case Role::kProposal:
         if (leaning_.proposal == 0) leaning_.proposal = kind.weight * (has_negation_ ? -1.0F : 1.0F);
@@ -156,7 +162,7 @@ Leaning read_leaning(std::string_view text, std::span<const Word> words, const L
     if (word.is(word::kContrast) || (gap != " " && gap.find_first_of(",;:.!?()") != std::string_view::npos))
       reader.pause();
     if (index == 1 && follows_bare_no(words, text)) reader = {};
-    const PhraseFinder::Match match = finder.at_start(words.subspan(index), text);
+    const PhraseFinder::Match match = match_at(finder, words, index, text);
     if (match.words > 0) {
       reader.take(kKinds.at(match.value), index == 0);
     } else if (word.is(word::kNegation)) {
@@ -175,15 +181,14 @@ std::vector<bool> find_partial_words(std::string_view text, std::span<const Word
   constexpr WordFlags kPartial = word::kPositive | word::kNegative | word::kNegation;
   std::vector<bool> is_partial;
   while (is_partial.size() < words.size()) {
-    const std::span<const Word> rest = words.subspan(is_partial.size());
-    const PhraseFinder::Match match = finder_for(language).at_start(rest, text);
+    const std::size_t index = is_partial.size();
+    const PhraseFinder::Match match = match_at(finder_for(language), words, index, text);
     const Kind& kind = kKinds.at(match.value);
     // Most faint words are subjects too: "waiting", "support", "cost".
     const bool is_faint = (kind.role == Role::kFeeling || kind.role == Role::kIdiom) && std::abs(kind.weight) < 1;
-    const bool is_idle = kind.role == Role::kOpeningRequest && !is_partial.empty();
-    const bool is_listed = match.words > 0 && !is_faint && !is_idle;
+    const bool is_listed = match.words > 0 && !is_faint;
     is_partial.insert(is_partial.end(), std::max<std::size_t>(match.words, 1),
-                      is_listed || (match.words <= 1 && rest[0].is(kPartial)));
+                      is_listed || (match.words <= 1 && words[index].is(kPartial)));
   }
   return is_partial;
 }

@@ -22,10 +22,12 @@ struct ToneModel {
 /// One entry of a watch list.
 struct Concern {
   std::string name;
-  /// Unit vectors of its wordings, and the direction that sets them apart from harmless remarks. Empty if the encoder
-  /// knows no meanings.
+  /// Unit vectors of its wordings, and the direction that sets them apart from the corpus. Empty if the encoder knows
+  /// no meanings.
   Matrix examples;
   std::vector<float> direction;
+  /// How far along that direction the corpus lies.
+  float offset = 0;
   /// Words and phrases that hint at it, each with a weight of at most 1.
   std::vector<std::string> cues;
   std::vector<float> cue_weights;

@@ -26,6 +26,19 @@ std::string_view neutral_part(std::string_view phrase, const Language& language)
   return best.in(phrase);
 }
 
+/// The same for each of the two things that a name may join.
+std::string neutral_parts(std::string_view name, const Language& language) {
+  for (const std::string_view joint : {" & ", " and "}) {
+    const std::size_t at = name.find(joint);
+    if (at == std::string_view::npos) continue;
+    const std::string_view first = neutral_part(name.substr(0, at), language);
+    const std::string_view second = neutral_part(name.substr(at + joint.size()), language);
+    if (!first.empty() && !second.empty() && fold(first) != fold(second))
+      return std::string(first).append(joint).append(second);
+  }
+  return std::string(neutral_part(name, language));
+}
+
 bool share_a_word(std::string_view a, std::string_view b, const Language& language) {
   const std::vector<Word> others = split_words(b, language);
   return std::ranges::any_of(split_words(a, language), [&](const Word& word) {
@@ -43,7 +56,8 @@ bool takes_a_side(std::string_view name, const Languages& languages) {
 std::vector<std::string> neutral_names(std::string_view name, std::span<const std::string> keywords,
                                        const Languages& languages) {
   const Language& language = languages.of(name);
-  std::vector<std::string_view> subjects{neutral_part(name, language)};
+  const std::string rest = neutral_parts(name, language);
+  std::vector<std::string_view> subjects{rest};
   for (const std::string& keyword : keywords) subjects.push_back(neutral_part(keyword, language));
   std::erase(subjects, "");
   if (subjects.empty()) return {};

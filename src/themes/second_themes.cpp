@@ -12,8 +12,8 @@ namespace {
 
 // As shares of a typical text's fit: the least fit of a clause to another theme, and its least lead over the text's
 // own.
-constexpr float kLeastFit = 0.55F;
-constexpr float kLeastLead = 0.2F;
+constexpr float kLeastFit = 0.5F;
+constexpr float kLeastLead = 0.15F;
 // A theme with less than this share of a text's clauses must fit better by so much for each halving of its share.
 constexpr float kAmpleShare = 0.25F;
 constexpr float kFitPerHalving = 0.15F;

@@ -1,6 +1,7 @@
 #include "themes/watch.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -23,14 +24,20 @@ constexpr std::size_t kSampleBytes = 600'000;
 constexpr float kMostCues = 1.5F;
 constexpr std::size_t kNegationReach = 3;
 
+// The default concerns are all grave, so each direction borrows this share from the others'.
+constexpr float kPooledShare = 0.3F;
+
 // The parts of a score, on the scale of cosines.
-constexpr float kScreenCue = 0.2F;
-constexpr float kCue = 0.12F;
-constexpr float kLoneCue = 0.42F;
-constexpr float kHarmlessWeight = 0.5F;
-constexpr float kHedge = 0.12F;
-constexpr float kScrap = 0.04F;
-constexpr std::size_t kFullWords = 5;
+constexpr float kScreenCue = 0.15F;
+constexpr float kCue = 0.08F;
+constexpr float kLoneCue = 0.38F;
+constexpr float kHarmlessWeight = 0.2F;
+constexpr float kDenial = 0.1F;
+constexpr float kSupposition = 0.12F;
+constexpr float kPraise = 0.07F;
+// For each word that a clause has fewer than a full report: a scrap is near to everything.
+constexpr float kScrap = 0.015F;
+constexpr std::size_t kFullWords = 8;
 
 struct Wording {
   Concern concern;
@@ -101,10 +108,35 @@ void discount_common_cues(Concern& concern, const Texts& texts, std::span<const 
   for (std::size_t cue = 0; cue < uses.size(); ++cue) concern.cue_weights[cue] *= rare / std::max(uses[cue], rare);
 }
 
-float best_cosine(const Matrix& rows, std::span<const float> vector) {
+/// The cosine to the nearest of one or more rows, with a part of that to the next: one likeness may be chance.
+float likeness(const Matrix& rows, std::span<const float> vector) {
   std::vector<float> cosines(rows.rows());
   dot_each(rows, vector, cosines);
-  return cosines.empty() ? 0 : std::ranges::max(cosines);
+  const std::vector<std::uint32_t> nearest = best_first(cosines, 2);
+  return nearest.empty() ? 0 : std::lerp(cosines[nearest.front()], cosines[nearest.back()], 0.4F);
+}
+
+/// Sets each concern's direction against the corpus. The harmless remarks stand in for most of a tiny one.
+void aim(WatchModel& model, const Matrix& sample, float pooled_share) {
+  constexpr float kPriorClauses = 100;
+  const float trust = static_cast<float>(sample.rows()) / (static_cast<float>(sample.rows()) + kPriorClauses);
+  std::vector<float> usual = mean_row(model.harmless);
+  scale(usual, 1 - trust);
+  if (sample.rows() > 0) add_scaled(usual, mean_row(sample), trust);
+  std::vector<float> pooled(usual.size());
+  for (const Concern& concern : model.concerns)
+    add_scaled(pooled, mean_row(concern.examples), pooled_share / static_cast<float>(model.concerns.size()));
+  for (Concern& concern : model.concerns) {
+    concern.direction = pooled;
+    add_scaled(concern.direction, mean_row(concern.examples), 1 - pooled_share);
+    add_scaled(concern.direction, usual, -1);
+    normalize(concern.direction);
+    concern.offset = dot(concern.direction, usual);
+  }
+}
+
+float distance_along(const Concern& concern, std::span<const float> vector) {
+  return concern.direction.empty() ? 0 : dot(concern.direction, vector) - concern.offset;
 }
 
 bool is_denied(std::span<const Word> words, std::size_t index, std::string_view text) {
@@ -117,21 +149,21 @@ bool is_denied(std::span<const Word> words, std::size_t index, std::string_view 
   return false;
 }
 
-/// Whether it only asks or supposes.
-bool is_supposed(std::string_view text, std::span<const Word> words) {
-  return text.ends_with('?') || text.ends_with("？") ||
-         std::ranges::any_of(words.first(std::min<std::size_t>(words.size(), 4)), [&](const Word& word) {
-           const std::string folded = fold(word.span.in(text));
-           return std::ranges::count(std::initializer_list<std::string_view>{"if", "unless", "imagine", "suppose",
-                                                                             "might", "falls", "si", "אם", "如果"},
-                                     folded) > 0;
-         });
+/// Its signs of telling no fact: a question mark, and an early "if".
+float count_suppositions(std::string_view text, std::span<const Word> words) {
+  constexpr std::size_t kOpeningWords = 6;
+  constexpr std::array<std::string_view, 9> kIfs{"if",    "unless", "imagine", "suppose", "might",
+                                                 "falls", "si",     "אם",      "如果"};
+  const bool supposes = std::ranges::any_of(words.first(std::min(words.size(), kOpeningWords)), [&](const Word& word) {
+    return std::ranges::count(kIfs, fold(word.span.in(text))) > 0;
+  });
+  return (supposes ? 1.0F : 0.0F) + (text.ends_with('?') || text.ends_with("？") ? 1.0F : 0.0F);
 }
 
 }  // namespace
 
-WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& texts, const Encoder& encoder,
-                     const Monitor& monitor) {
+WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& texts, const Matrix& sample,
+                     const Encoder& encoder, const Monitor& monitor) {
   const std::vector<List> stock = read_lists("src/themes/lists/watch.txt");
   std::vector<Wording> wordings;
   if (list) {
@@ -141,20 +173,17 @@ WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& 
   }
   WatchModel model;
   if (wordings.empty()) return model;
-  // What is harmless beside abuse may be just what a user watches for.
-  if (encoder.knows_meanings() && !list) model.harmless = encode_units(encoder, stock.back().entries('|'), monitor);
-  const std::vector<std::vector<Word>> sample = sample_words(texts);
+  const std::vector<std::vector<Word>> words = sample_words(texts);
   for (auto& [concern, phrases] : wordings) {
     check_cancelled(monitor);
-    discount_common_cues(concern, texts, sample);
-    if (encoder.knows_meanings()) {
+    discount_common_cues(concern, texts, words);
+    if (encoder.knows_meanings())
       concern.examples = encode_units(encoder, std::vector<std::string_view>(phrases.begin(), phrases.end()), monitor);
-      concern.direction = mean_row(concern.examples);
-      if (!list) add_scaled(concern.direction, mean_row(model.harmless), -kHarmlessWeight);
-      normalize(concern.direction);
-    }
     model.concerns.push_back(std::move(concern));
   }
+  if (!encoder.knows_meanings()) return model;
+  model.harmless = encode_units(encoder, stock.back().entries('|'), monitor);
+  aim(model, sample, list ? 0 : kPooledShare);
   return model;
 }
 
@@ -191,32 +220,28 @@ std::vector<float> Watcher::weigh_cues(std::string_view text, std::span<const Wo
 Suspicion Watcher::screen(std::string_view text, std::span<const Word> words, const Language& language,
                           std::span<const float> vector) const {
   std::vector<float> scores = weigh_cues(text, words, language);
-  for (std::size_t index = 0; index < scores.size(); ++index) {
-    const std::vector<float>& direction = model_.concerns[index].direction;
-    scores[index] = kScreenCue * scores[index] + (direction.empty() ? 0 : dot(direction, vector));
-  }
+  for (std::size_t index = 0; index < scores.size(); ++index)
+    scores[index] = kScreenCue * scores[index] + distance_along(model_.concerns[index], vector);
   return scores.empty() ? Suspicion() : Suspicion{best_index(scores), std::ranges::max(scores)};
 }
 
 Suspicion Watcher::examine(std::string_view text, const Language& language, std::span<const float> vector) const {
   const std::vector<Word> words = split_words(text, language);
-  std::vector<float> scores = weigh_cues(text, words, language);
-  const float harmless = model_.harmless.rows() > 0 ? encoders_.closeness(best_cosine(model_.harmless, vector)) : 0;
-  for (std::size_t index = 0; index < scores.size(); ++index) {
+  const std::vector<float> cues = weigh_cues(text, words, language);
+  const float harmless = encoders_.closeness(likeness(model_.harmless, vector));
+  std::vector<float> scores;
+  for (std::size_t index = 0; index < cues.size(); ++index) {
     const Concern& concern = model_.concerns[index];
-    if (concern.direction.empty()) {
-      scores[index] *= kLoneCue;
-      continue;
-    }
-    const float nearest = encoders_.closeness(best_cosine(concern.examples, vector));
-    const float along = dot(concern.direction, vector);
-    scores[index] = kCue * scores[index] + (nearest + std::min(along, nearest)) / 2 -
-                    kHarmlessWeight * std::max(harmless - nearest, 0.0F);
+    const float near = encoders_.closeness(likeness(concern.examples, vector));
+    const float along = distance_along(concern, vector) / std::sqrt(1 - encoders_.unrelated_cosine);
+    scores.push_back(concern.direction.empty() ? kLoneCue * cues[index]
+                                               : kCue * cues[index] + (near + along) / 2 - kHarmlessWeight * harmless);
   }
-  const Leaning leaning = read_leaning(text, words, language);
-  const int hedges = (is_supposed(text, words) ? 1 : 0) + (leaning.feeling > 0 ? 1 : 0);
-  const auto missing = static_cast<float>(kFullWords - std::min(words.size(), kFullWords));
-  return {best_index(scores), std::ranges::max(scores) - kHedge * static_cast<float>(hedges) - kScrap * missing};
+  const std::uint32_t best = best_index(scores);
+  const float doubt = (cues[best] < 0 ? kDenial : 0) + kSupposition * count_suppositions(text, words) +
+                      (read_leaning(text, words, language).feeling > 0 ? kPraise : 0) +
+                      kScrap * static_cast<float>(kFullWords - std::min(words.size(), kFullWords));
+  return {best, scores[best] - doubt};
 }
 
 }  // namespace conspect

@@ -14,9 +14,9 @@
 namespace conspect {
 
 /// Embeds a watch list: the user's, or else abuse, danger, fraud and breach of privacy. A cue that many of `texts` hold
-/// counts for little.
-WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& texts, const Encoder& encoder,
-                     const Monitor& monitor);
+/// counts for little. `sample` has the unit vectors of some of their clauses.
+WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& texts, const Matrix& sample,
+                     const Encoder& encoder, const Monitor& monitor);
 
 /// How near a clause is to one entry of the watch list.
 struct Suspicion {
@@ -28,7 +28,7 @@ struct Suspicion {
 class Watcher {
  public:
   /// The least score, by `examine`, of a clause that is worth a look.
-  static constexpr float kBar = 0.4F;
+  static constexpr float kBar = 0.31F;
 
   Watcher(const WatchModel& model, const Languages& languages, const Encoders& encoders);
 

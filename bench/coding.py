@@ -1,0 +1,228 @@
+"""Measures the coding of mentions: second themes, tone and the watch list.
+
+    python bench/coding.py [joins|tone|facts|languages|watch|alerts]... [-- OPTIONS FOR conspect run]
+
+No label reaches the program. `alerts` prints the top of the list on real data, for reading.
+"""
+
+import csv
+import json
+import random
+import subprocess
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from corpora import Entry, labelled, read_lines
+from probe import DATA, MULTILINGUAL, ROOT, print_table
+
+PROGRAM = ROOT / "build/conspect"
+SIGNS = {"positive": 1, "negative": -1, "unclear": 0}
+JOINTS = [" ", ". ", ", and ", " but "]
+
+
+@dataclass
+class Coded:
+    """By text: its main theme and its mentions."""
+
+    themes: list[str]
+    mentions: list[list[dict[str, str]]]
+    result: dict[str, Any]
+
+    def themes_in(self, text: int) -> set[str]:
+        return {self.themes[text], *(mention["theme_id"] for mention in self.mentions[text])} - {""}
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    csv.field_size_limit(1 << 30)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def code(texts: Sequence[str], options: Sequence[str]) -> Coded:
+    with tempfile.TemporaryDirectory() as work:
+        source, out = Path(work, "in.jsonl"), Path(work, "out")
+        source.write_text("".join(json.dumps({"id": str(at), "text": text}) + "\n" for at, text in enumerate(texts)))
+        command = [str(PROGRAM), "run", str(source), "--text", "text", "-o", str(out), "-q", *options]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        mentions: list[list[dict[str, str]]] = [[] for _ in texts]
+        for mention in read_csv(out / "mentions.csv"):
+            mentions[int(mention["id"])].append(mention)
+        themes = [row["theme_id"] for row in read_csv(out / "documents.csv")]
+        return Coded(themes, mentions, json.loads((out / "result.json").read_text()))
+
+
+def documents(name: str) -> list[Any]:
+    return read_lines(DATA / "themes" / name / "documents.jsonl")
+
+
+def share(truths: Sequence[bool]) -> str:
+    return f"{sum(truths) / len(truths):.1%}"
+
+
+def read_cases(name: str) -> list[list[str]]:
+    lines = (ROOT / "bench" / name).read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+def join(first: str, joint: str, second: str) -> str:
+    return first + joint + second if joint == " " else first.rstrip(".?! ") + joint + second
+
+
+def commonest(votes: list[tuple[str, str]]) -> dict[str, str]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for label, theme in votes:
+        if theme:
+            counts[label][theme] += 1
+    return {label: count.most_common(1)[0][0] for label, count in counts.items()}
+
+
+def join_pairs(entries: Sequence[Entry], count: int) -> tuple[list[tuple[int, int]], list[str]]:
+    pairs = [(at, at + 1) for at in range(0, len(entries) - 1, 2) if entries[at][1] != entries[at + 1][1]][:count]
+    return pairs, [join(entries[a][0], JOINTS[at % len(JOINTS)], entries[b][0]) for at, (a, b) in enumerate(pairs)]
+
+
+def score_joins(coded: Coded, pairs: list[tuple[int, int]], wanted: Sequence[str]) -> list[str]:
+    """The joins are the last texts. `wanted` has a theme for each single text, or is empty where it has none."""
+    first = len(coded.themes) - len(pairs)
+    found = [
+        (at % len(JOINTS), {wanted[a], wanted[b]} <= coded.themes_in(first + at))
+        for at, (a, b) in enumerate(pairs)
+        if wanted[a] and wanted[b]
+    ]
+    by_joint = [share([hit for used, hit in found if used == joint]) for joint in range(len(JOINTS))]
+    return [share([hit for _, hit in found]), *by_joint]
+
+
+def joins(options: list[str]) -> None:
+    """A class's theme is the one that most of its single texts get; among joins alone, most of its halves."""
+    entries = labelled("banking77")[:5000]
+    labels = [label for _, label in entries]
+    pairs, joined = join_pairs(entries, 1200)
+    mixed = code([text for text, _ in entries] + joined, options)
+    own = mixed.themes[: len(entries)]
+    theme_of = commonest(list(zip(labels, own, strict=True)))
+    of_class = [theme_of[label] for label in labels]
+    rows = [
+        ["Among singles: their classes' themes", *score_joins(mixed, pairs, of_class)],
+        ["Among singles: the themes that each gets alone", *score_joins(mixed, pairs, own)],
+    ]
+    typical = [own[a] == of_class[a] and own[b] == of_class[b] for a, b in pairs]
+    gains = [len(mixed.themes_in(text)) > 1 for text in range(len(entries))]
+
+    pairs, joined = join_pairs(entries, len(entries))
+    alone = code(joined, options)
+    votes = []
+    for (a, b), mentions in zip(pairs, alone.mentions, strict=True):
+        votes += [(labels[a], mentions[0]["theme_id"]), (labels[b], mentions[-1]["theme_id"])]
+    theme_of = commonest(votes)
+    rows.append(["Joins alone: their classes' themes", *score_joins(alone, pairs, [theme_of[x] for x in labels])])
+    print_table(["Both found", "All", *(f'"{joint}"' for joint in JOINTS)], rows)
+    print(f"Pairs in which both texts, alone, get their classes' themes: {share(typical)}")
+    print(f"Single texts that gain a second theme: {share(gains)}")
+    print(f"Themes: {len(set(mixed.themes) - {''})} among singles, {len(set(alone.themes) - {''})} of joins alone")
+
+
+def score_signs(pairs: list[tuple[int, int]]) -> list[str]:
+    """Balanced accuracy of what is marked, and the share unclear, from pairs of a truth and a verdict."""
+    marked = [[verdict == side for truth, verdict in pairs if truth == side and verdict] for side in (1, -1)]
+    accuracy = sum(sum(hits) / max(len(hits), 1) for hits in marked) / 2
+    return [f"{accuracy:.1%}", share([verdict == 0 for _, verdict in pairs])]
+
+
+def score_tone(coded: Coded, truths: Sequence[int]) -> list[str]:
+    records, mentions = [], []
+    for truth, own in zip(truths, coded.mentions, strict=True):
+        if truth:
+            signs = [SIGNS[mention["tone"]] for mention in own]
+            records.append((truth, (sum(signs) > 0) - (sum(signs) < 0)))
+            mentions += [(truth, sign) for sign in signs]
+    return [str(len(records)), *score_signs(records), *score_signs(mentions)]
+
+
+def criticality(row: dict[str, str]) -> int:
+    if row["criticality"].lstrip("-") not in {"2", "3", "4", "5"} or row["label"] == "Couldn't be improved":
+        return 0
+    return -1 if row["criticality"].startswith("-") else 1
+
+
+def tone(options: list[str]) -> None:
+    truths: dict[str, Callable[[Any], int]] = {
+        "app-store-reviews": lambda row: {1: -1, 5: 1}.get(row["rating"], 0),
+        "nhs-patient-feedback": criticality,
+        "airline-tweets": lambda row: SIGNS.get(row["sentiment"], 0),
+    }
+    table = []
+    for name, truth in truths.items():
+        rows = documents(name)
+        table.append([name, *score_tone(code([row["text"] for row in rows], options), [truth(row) for row in rows])])
+    print_table(["Set", "Records", "Balanced accuracy", "Unclear", "Of mentions", "Unclear"], table)
+
+
+def facts(options: list[str]) -> None:
+    table = []
+    for name, count in [("bbc-news", 2225), ("d2cs-papers", 300), ("sib200-en", 1004)]:
+        coded = code([row["text"] for row in documents(name)[:count]], options)
+        unclear = share([mention["tone"] == "unclear" for own in coded.mentions for mention in own])
+        table.append([name, unclear, f"{sum(len(coded.themes_in(text)) for text in range(count)) / count:.2f}"])
+    print_table(["Set", "Mentions unclear", "Themes in a text"], table)
+
+
+def languages(options: list[str]) -> None:
+    cases = defaultdict(list)
+    for language, side, texts in read_cases("tone_cases.txt"):
+        cases[language] += [(text.strip(), SIGNS[side]) for text in texts.split("|")]
+    table = []
+    for language, own in cases.items():
+        coded = code([text for text, _ in own], ["--embedding-model", MULTILINGUAL, *options])
+        table.append([language, *score_tone(coded, [sign for _, sign in own])[:3]])
+    print_table(["Language", "Texts", "Balanced accuracy", "Unclear"], table)
+
+
+def watch(options: list[str]) -> None:
+    """Every other case stands in the middle of a long text. A run has few, as they are meant to be rare."""
+    cases = read_cases("watch_cases.txt")
+    table = []
+    for name, count, runs in [
+        ("nhs-patient-feedback", 2000, 2),
+        ("hotel-reviews", 100, 2),
+        ("airline-tweets", None, 2),
+    ]:
+        base = [row["text"] for row in documents(name)[:count]]
+        choose = random.Random(0).sample
+        hits: list[list[bool]] = [[], []]
+        for run in range(runs):
+            planted = [
+                "\n".join([*choose(base, 3), text, *choose(base, 3)]) if at % 2 else text
+                for at, (_, text) in enumerate(cases[run::runs])
+            ]
+            found = code(planted + base, options).result["watch"]["found"]
+            listed = {int(alert["sources"][0]["document"]): alert["text"] for alert in found}
+            for at, (_, text) in enumerate(cases[run::runs]):
+                hits[at % 2].append(at in listed and listed[at] in text)
+        table.append([name, str(len(base)), share(hits[0] + hits[1]), share(hits[0]), share(hits[1])])
+    print_table(["Planted among", "Texts", "Recall", "Alone", "Inside a long text"], table)
+
+
+def alerts(options: list[str]) -> None:
+    for name in ["nhs-patient-feedback", "app-store-reviews", "airline-tweets"]:
+        listed = code([row["text"] for row in documents(name)], options).result["watch"]["found"]
+        print(f"{name}: {len(listed)} listed")
+        for alert in listed[:20]:
+            print(f"  {alert['closeness']:.2f} {alert['concern']}: {alert['text']!r}")
+
+
+def main() -> None:
+    suites = {suite.__name__: suite for suite in (joins, tone, facts, languages, watch, alerts)}
+    arguments = [*sys.argv[1:], "--"]
+    end = arguments.index("--")
+    for name in arguments[:end] or suites:
+        suites[name](arguments[end + 1 : -1])
+
+
+if __name__ == "__main__":
+    main()

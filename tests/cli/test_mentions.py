@@ -1,0 +1,109 @@
+"""Mentions, their tones and the watch list, on model-written texts."""
+
+import itertools
+import json
+import random
+
+import numpy as np
+import pytest
+from mock_llm import MockLlm, usual_answer
+from runs import Run, read_csv, subject, write_csv, write_texts
+
+LEXICAL = ("--embedding-model", "lexical")
+THREE = subject("food") + subject("login") + subject("parking")
+LISTED = "The soup tasted bland, my password gets rejected, the car park was full of cars"
+CONTRAST = "<p>The pizza was   délicieuse and perfect</p> <p>Parking was easy but the login page shows an error.</p>"
+WHO = ["The staff", "The reception staff", "The ward staff", "The night staff", "All the staff", "Your staff"]
+PRAISE = [f"{who} were friendly{how}." for who, how in itertools.product(WHO, ["", " and kind", " to us", " as ever"])]
+BLAME = [f"{who} were {how}." for who, how in itertools.product(WHO, ["rude", "not helpful"])]
+REPORTS = {
+    "Abuse": "An attendant punched my father and left him bruised.",
+    "Danger": "The oven burst into flames and burned a waiter badly.",
+    "Fraud": "The cashier stole two hundred pounds from my bank card.",
+    "Breach of privacy": "Your site leaked my personal details to other customers.",
+}
+NO_REPORTS = ["Nobody was ever abusive to us.", "What would I do if my card were stolen?"]
+
+
+def mentions_by_record(run, texts):
+    found = [[] for _ in texts]
+    for row in read_csv(run.folder / "mentions.csv"):
+        record = int(row["id"][1:])
+        assert texts[record].encode()[int(row["start"]) : int(row["end"])].decode() == row["text"]
+        found[record].append(row)
+    return found
+
+
+def alerts_of(run):
+    return {alert["text"]: alert["concern"] for alert in run.result["watch"]["found"]}
+
+
+@pytest.mark.parametrize("model", [(), LEXICAL])
+def test_each_clause_gets_its_theme_its_tone_and_its_span(conspect, tmp_path, model):
+    texts = [*THREE, LISTED, CONTRAST, "n/a"]
+    run = Run(conspect, tmp_path, texts, "--themes", 3, *model)
+    *singles, listed, contrast, blank = mentions_by_record(run, texts)
+    assert [[row["theme_id"] for row in own] for own in singles] == [[row["theme_id"]] for row in run.rows[:90]]
+    assert [row["text"] for row in listed] == LISTED.split(", ")
+    assert [row["theme_id"] for row in listed] == [run.rows[first]["theme_id"] for first in (0, 30, 60)]
+    assert [row["tone"] for row in contrast] == ["positive", "positive", "negative"]
+    assert not blank and not alerts_of(run)
+
+
+def test_the_users_own_vectors_still_give_second_themes(conspect, tmp_path):
+    texts = [*THREE, LISTED]
+    vectors = np.eye(8)[[0] * 30 + [1] * 30 + [2] * 30 + [0]] + np.random.default_rng(0).normal(0, 0.05, (91, 8))
+    np.save(tmp_path / "own.npy", vectors.astype(np.float32))
+    run = Run(conspect, tmp_path, texts, "--vectors", tmp_path / "own.npy", "--themes", 3)
+    listed = mentions_by_record(run, texts)[-1]
+    assert [row["theme_id"] for row in listed] == [run.rows[first]["theme_id"] for first in (0, 30, 60)]
+
+
+def test_a_divided_theme_quotes_both_sides_and_is_named_for_neither(conspect, tmp_path):
+    texts = PRAISE + BLAME + subject("parking")
+    run = Run(conspect, tmp_path, texts, "--themes", 2)
+    staff = run.themes[0]
+    assert staff["divided"] and "staff" in staff["name"].lower() and "friendly" not in staff["name"].lower()
+    assert staff["tone"]["positive"] == len(PRAISE) and staff["tone"]["negative"] == len(BLAME)
+    assert staff["sides"]["positive"]["text"] in PRAISE and staff["sides"]["negative"]["text"] in BLAME
+
+
+@pytest.mark.parametrize(("name", "kind"), [("Friendly ward staff", "phrase"), ("Manner of the staff", "written")])
+def test_a_language_model_may_not_name_a_divided_theme_for_one_side(conspect, tmp_path, name, kind):
+    with MockLlm(lambda call: usual_answer(call) | {"name": name}) as llm:
+        source = write_texts(tmp_path / "in.csv", PRAISE + BLAME)
+        done = conspect("run", source, "-o", tmp_path / "out", "--themes", 1, "--format", "json", *llm.options)
+    assert json.loads(done.stdout)["themes"][0]["name_kind"] == kind
+
+
+@pytest.mark.parametrize("model", [(), LEXICAL])
+def test_rare_reports_are_listed_once_even_from_inside_a_long_text(conspect, tmp_path, model):
+    buried = " ".join([*THREE[:5], REPORTS["Danger"], *THREE[5:9]])
+    texts = [*THREE, *NO_REPORTS, buried, REPORTS["Fraud"], *(REPORTS[name] for name in REPORTS if name != "Danger")]
+    run = Run(conspect, tmp_path, texts, *model)
+    assert alerts_of(run) == {text: concern for concern, text in REPORTS.items()}
+    assert len(run.result["watch"]["found"]) == len(REPORTS)
+    assert "not complete" in run.file("summary.md")
+
+
+def test_the_users_watch_list_replaces_the_default(conspect, tmp_path):
+    rows = [("Vermin", "I saw a rat"), ("Legal action", "")]
+    watch = write_csv(tmp_path / "watch.csv", rows, ("name", "example"))
+    wanted = {"Mice and cockroaches were running about the kitchen.": "Vermin"}
+    wanted["My lawyer is going to sue you over this in court."] = "Legal action"
+    run = Run(conspect, tmp_path, [*THREE, *wanted, REPORTS["Breach of privacy"]], "--watch", watch)
+    assert run.result["watch"]["concerns"] == ["Vermin", "Legal action"]
+    assert alerts_of(run) == wanted
+
+
+def test_neither_the_order_of_rows_nor_threads_change_anything(conspect, tmp_path):
+    rows = list(enumerate([*THREE, *PRAISE, *BLAME, LISTED, *REPORTS.values(), *REPORTS.values()]))
+    outcomes = []
+    for threads in (1, 3):
+        out = tmp_path / f"out{threads}"
+        conspect("run", write_csv(tmp_path / "in.csv", rows), "-o", out, "--threads", threads, *LEXICAL)
+        result = json.loads((out / "result.json").read_text())
+        mentions = sorted(tuple(row.values()) for row in read_csv(out / "mentions.csv"))
+        outcomes.append((result["watch"], result["themes"], mentions))
+        random.Random(0).shuffle(rows)
+    assert outcomes[0] == outcomes[1]
