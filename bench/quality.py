@@ -1,6 +1,6 @@
 """The quality of themes, summaries and `similar` counts on the sets in CONSPECT_DATA. No label reaches the program.
 
-python bench/quality.py themes|languages|stability|summaries|similar [options for conspect]
+python bench/quality.py themes|languages|stability|student|summaries|similar [options for conspect]
 """
 
 import csv
@@ -73,6 +73,34 @@ def themes(sets: dict[str, Any], work: Path, options: list[str]) -> None:
         found = find_themes(corpus, *options)
         rows[name] = [adjusted_rand(corpus.labels(), found), len(set(found) - {""}), 1 - found.count("") / len(found)]
     print_table("ARI | Themes | Placed", rows, [".3f", ".0f", ".1%"])
+
+
+def thorough_themes(corpus: corpora.Corpus) -> list[str]:
+    """After a plain run. On long texts `--thorough` spends most of its time on the sentences of summaries, so there
+    the themes are drawn from its vectors of the texts alone, which are kept."""
+    method = json.loads((corpus.path.with_suffix(".out") / "result.json").read_text())["method"]
+    if not method["student"] or method["ignored"]:
+        return find_themes(corpus, "--thorough")
+    vectors = corpus.path.with_suffix(".npy")
+    if not vectors.exists():
+        subprocess.run([PROGRAM, "embed", corpus.path, "-o", vectors, "--thorough", "-q"], check=True)
+    return find_themes(corpus, "--vectors", str(vectors))
+
+
+def student(work: Path) -> None:
+    """What the student and int8 arithmetic cost in ARI: on the suite, and on all of 20newsgroups."""
+    work.mkdir(parents=True, exist_ok=True)
+
+    def compare(corpus: corpora.Corpus) -> list[float]:
+        plain = adjusted_rand(corpus.labels(), find_themes(corpus))
+        return [plain, adjusted_rand(corpus.labels(), thorough_themes(corpus))]
+
+    sets = {
+        name: corpora.write(work / f"{name}.jsonl", corpora.labelled(name, first).copy)
+        for name, first in THEME_SETS.items()
+    }
+    print_table("Default | --thorough", {name: compare(corpus) for name, corpus in sets.items()}, [".3f"] * 2)
+    print("| all of 20newsgroups | {:.3f} | {:.3f} |".format(*compare(corpora.newsgroups(work))))
 
 
 def summarize(rows: list[dict[str, str]], *options: str) -> dict[str, Any]:
@@ -155,6 +183,8 @@ def main() -> None:
     elif kind == "stability":
         with tempfile.TemporaryDirectory() as work:
             stability(Path(work), options)
+    elif kind == "student":
+        student(Path(options[0]) if options else ROOT / "build/bench/student")
     elif kind in ("summaries", "similar"):
         {"summaries": summaries, "similar": similar}[kind](options)
     else:

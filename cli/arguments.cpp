@@ -9,6 +9,7 @@
 #include "input_options.h"
 #include "name_list.h"
 #include "option_kinds.h"
+#include "project_options.h"
 #include "text/unicode.h"
 #include "vec2summ_options.h"
 
@@ -209,6 +210,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_output_options(run, arguments.options);
   add_summary_options(run, arguments);
   add_method_options(run, arguments.options);
+
+  add_project_commands(app, arguments);
 
   CLI::App& summarize =
       add_command(app, arguments, Command::kSummarize, "summarize", "Summarize in quotes, without themes");

@@ -9,11 +9,17 @@
 #include "conspect/evaluate.h"
 #include "conspect/fidelity.h"
 #include "conspect/options.h"
+#include "conspect/project.h"
 
 namespace conspect::cli {
 
 enum class Command {
   kRun,
+  kAdd,
+  kAssign,
+  kEdit,
+  kSearch,
+  kVerify,
   kSummarize,
   kInspect,
   kEmbed,
@@ -38,6 +44,18 @@ struct EvaluateArguments {
   std::string trial_option;
 };
 
+/// What to do with a project.
+struct ProjectArguments {
+  std::filesystem::path folder;
+  bool append = false;
+  Edit edit;
+  bool lists_history = false;
+  /// Where to export the themes.
+  std::filesystem::path codebook;
+  std::vector<std::string> query;
+  std::size_t limit = 10;
+};
+
 /// What the command line asks for.
 struct Arguments {
   Command command = Command::kRun;
@@ -46,6 +64,7 @@ struct Arguments {
   std::filesystem::path output;
   std::vector<std::string> models;
   EvaluateArguments evaluate;
+  ProjectArguments project;
   Format format = Format::kText;
   bool quiet = false;
 };

@@ -14,6 +14,7 @@
 #include "fidelity.h"
 #include "inspect.h"
 #include "overview.h"
+#include "project.h"
 #include "report/files.h"
 #include "text/unicode.h"
 
@@ -24,16 +25,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t kWidthOfNoTerminal = 140;
-
-void protect_input(const InputOptions& input, const fs::path& output) {
-  for (const fs::path& path : input.paths) {
-    std::error_code missing;
-    if (fs::equivalent(path, output, missing)) {
-      throw InputError(
-          fmt::format("{} is the input, and would be replaced; name another place with -o", output.string()));
-    }
-  }
-}
 
 /// "survey.csv.gz" gives "survey-conspect", in the current folder.
 fs::path default_folder(const fs::path& input) {
@@ -104,10 +95,30 @@ void download_models(std::vector<std::string> names, Console& console) {
 
 }  // namespace
 
+void protect_input(const InputOptions& input, const fs::path& output) {
+  for (const fs::path& path : input.paths) {
+    std::error_code missing;
+    if (fs::equivalent(path, output, missing)) {
+      throw InputError(
+          fmt::format("{} is the input, and would be replaced; name another place with -o", output.string()));
+    }
+  }
+}
+
 void execute(const Arguments& arguments, Console& console) {
   switch (arguments.command) {
     case Command::kRun:
       return analyse(arguments, console);
+    case Command::kAdd:
+      return add_batch(arguments, console);
+    case Command::kAssign:
+      return assign_texts(arguments, console);
+    case Command::kEdit:
+      return edit_project(arguments, console);
+    case Command::kSearch:
+      return search_project(arguments, console);
+    case Command::kVerify:
+      return verify_project(arguments, console);
     case Command::kSummarize:
       return print_summaries(arguments, console);
     case Command::kInspect:

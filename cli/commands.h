@@ -8,4 +8,7 @@ namespace conspect::cli {
 /// Does what was asked, and prints the result to standard output.
 void execute(const Arguments& arguments, Console& console);
 
+/// Throws `InputError` if `output` is one of the inputs.
+void protect_input(const InputOptions& input, const std::filesystem::path& output);
+
 }  // namespace conspect::cli

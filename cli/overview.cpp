@@ -77,27 +77,6 @@ std::string notes_on_prose(const Analysis& analysis) {
   return notes;
 }
 
-std::string list_sentences(const Summary& summary, const Corpus& corpus) {
-  std::string page;
-  for (const Sentence& sentence : summary) {
-    if (sentence.kind == SentenceKind::written) {
-      page +=
-          fmt::format("  Written: {}  [{}]\n", printable(sentence.text), printable(cited_records(sentence, corpus)));
-      continue;
-    }
-    if (sentence.kind == SentenceKind::reconstructed) {
-      page += fmt::format("  {}: {}  [nearest: {}]\n", kReconstructedLabel, printable(sentence.text),
-                          printable(cited_records(sentence, corpus)));
-      continue;
-    }
-    const std::size_t others = sentence.similar.size() - 1;
-    page += fmt::format("  \"{}\"  [record {}{}]\n", printable(sentence.text),
-                        printable(corpus.ids[sentence.sources[0].field.record]),
-                        others == 0 ? "" : fmt::format(", and {} similar", with_commas(others)));
-  }
-  return page;
-}
-
 /// What stands beside a name, at most `width` wide: an area's themes, or else the first of its summary.
 std::string lead_of(const Theme& theme, const Analysis& analysis, std::size_t width) {
   if (width < kNarrowestQuote + 2) return "";
@@ -204,6 +183,27 @@ std::string render_question(const Study& study, const Analysis& analysis, std::s
 }
 
 }  // namespace
+
+std::string list_sentences(const Summary& summary, const Corpus& corpus) {
+  std::string page;
+  for (const Sentence& sentence : summary) {
+    if (sentence.kind == SentenceKind::written) {
+      page +=
+          fmt::format("  Written: {}  [{}]\n", printable(sentence.text), printable(cited_records(sentence, corpus)));
+      continue;
+    }
+    if (sentence.kind == SentenceKind::reconstructed) {
+      page += fmt::format("  {}: {}  [nearest: {}]\n", kReconstructedLabel, printable(sentence.text),
+                          printable(cited_records(sentence, corpus)));
+      continue;
+    }
+    const std::size_t others = sentence.similar.size() - 1;
+    page += fmt::format("  \"{}\"  [record {}{}]\n", printable(sentence.text),
+                        printable(corpus.ids[sentence.sources[0].field.record]),
+                        others == 0 ? "" : fmt::format(", and {} similar", with_commas(others)));
+  }
+  return page;
+}
 
 std::string render_overview(const Study& study, std::size_t width) {
   if (study.output.redact) return render_overview(masked(study), width);

@@ -13,4 +13,7 @@ std::string render_overview(const Study& study, std::size_t width);
 /// Each group's quotes, with their records.
 std::string render_summaries(std::span<const GroupSummary> summaries, const Corpus& corpus);
 
+/// A line for each, with its citation.
+std::string list_sentences(const Summary& summary, const Corpus& corpus);
+
 }  // namespace conspect::cli

@@ -8,6 +8,7 @@
 #include "conspect/options.h"
 #include "input/column_names.h"
 #include "input/table_reader.h"
+#include "text/csv_cells.h"
 #include "text/unicode.h"
 
 namespace conspect {
@@ -42,7 +43,7 @@ std::vector<Part> find_parts(const Table& table) {
 Code read_code(const Table& table, std::size_t row, std::span<const Part> parts) {
   Code code;
   for (std::size_t column = 0; column < parts.size(); ++column) {
-    const std::string_view cell = trim(table.cell(row, column));
+    const std::string_view cell = without_guard(trim(table.cell(row, column)));
     if (parts[column] == Part::kName && code.name.empty()) code.name = one_line(cell);
     if (parts[column] == Part::kDescription) code.description = cell;
     if (parts[column] == Part::kQuestion) code.question = one_line(cell);

@@ -8,6 +8,7 @@
 #include "base/task.h"
 #include "conspect/error.h"
 #include "conspect/inspect.h"
+#include "input/batch.h"
 #include "input/column_names.h"
 #include "input/conditions.h"
 #include "input/date_column.h"
@@ -160,11 +161,13 @@ void require_texts_in_each(const Inspection& result, const std::vector<std::vect
   }
 }
 
-Inspection read_and_settle(const InputOptions& options, const Monitor& monitor) {
+Inspection read_and_settle(InputOptions options, const Monitor& monitor,
+                           const std::function<void(InputOptions&, const Table&)>& adjust = {}) {
   Inspection result;
   const std::vector<std::vector<std::size_t>> columns = read_inputs(options, monitor, result);
   Corpus& corpus = result.corpus;
   const Table& table = corpus.table;
+  if (adjust) adjust(options, table);
   if (!options.group.empty()) corpus.group_column = column_meant(corpus, options.group, "--group-by");
   if (!options.date.empty()) corpus.date_column = column_meant(corpus, options.date, "--date");
   if (!options.question.empty()) corpus.question_column = column_meant(corpus, options.question, "--question");
@@ -199,6 +202,11 @@ Inspection read_and_settle(const InputOptions& options, const Monitor& monitor) 
 
 Corpus read_corpus(const InputOptions& options, const Monitor& monitor) {
   return read_and_settle(options, monitor).corpus;
+}
+
+Corpus read_corpus(InputOptions options, const Monitor& monitor,
+                   const std::function<void(InputOptions&, const Table&)>& adjust) {
+  return read_and_settle(std::move(options), monitor, adjust).corpus;
 }
 
 Inspection inspect_input(const InputOptions& options, const Monitor& monitor) {

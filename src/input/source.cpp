@@ -93,6 +93,10 @@ std::string read_bytes(const std::filesystem::path& path, const Monitor& monitor
   const std::string name = path == "-" ? "standard input" : path.string();
   std::string bytes = path == "-" ? read_descriptor(STDIN_FILENO, name, SIZE_MAX, monitor)
                                   : read_descriptor(open_input(path).descriptor(), name, SIZE_MAX, monitor);
+  return unzipped(std::move(bytes), name, monitor);
+}
+
+std::string unzipped(std::string bytes, std::string_view name, const Monitor& monitor) {
   if (bytes.starts_with(kGzipMagic)) return gunzip(bytes, name, monitor);
   return bytes;
 }

@@ -10,6 +10,7 @@
 #include "conspect/error.h"
 #include "pipeline/alerts.h"
 #include "pipeline/clause_block.h"
+#include "pipeline/router.h"
 #include "themes/second_themes.h"
 #include "themes/tone.h"
 
@@ -42,37 +43,16 @@ ToneSample sample_clauses(const Material& material, const Encoder& encoder, bool
   return sample;
 }
 
-/// How the rows of the theme model and the subthemes belong to the analysis's themes.
-struct ThemeIndex {
-  ThemeIndex(const Fitted& fitted, const Analysis& analysis)
-      : rows(analysis.themes.size()), subthemes(analysis.themes.size()) {
-    std::map<std::string_view, std::uint32_t> by_id;
-    for (const Theme& theme : analysis.themes) by_id.emplace(theme.id, by_id.size());
-    for (const std::string& id : fitted.theme_of_row) {
-      const auto found = by_id.find(id);
-      if (found != by_id.end()) rows[found->second].push_back(theme_of_row.size());
-      theme_of_row.push_back(found == by_id.end() ? std::nullopt : std::optional(found->second));
-    }
-    for (std::uint32_t part = 0; part < analysis.subthemes.size(); ++part)
-      subthemes[by_id.at(analysis.subthemes[part].parent)].push_back(part);
-  }
-
-  std::vector<std::optional<std::uint32_t>> theme_of_row;
-  /// By theme.
-  std::vector<std::vector<std::uint32_t>> rows;
-  std::vector<std::vector<std::uint32_t>> subthemes;
-};
-
 SecondThemeModel fit_second_themes(const Material& material, const Analysis& analysis, const Fitted& fitted) {
   const Texts& texts = material.texts;
-  const ThemeIndex index(fitted, analysis);
+  const Router router(fitted, analysis);
   std::vector<float> fits;
   std::vector<std::vector<std::uint32_t>> members(fitted.theme_of_row.size());
   for (std::uint32_t text = 0; text < texts.ordinary(); ++text) {
     const Placement& placement = analysis.placements[texts.member(text).record];
     if (placement.status != Status::placed) continue;
     fits.push_back(placement.fit);
-    for (const std::uint32_t row : index.rows[placement.theme]) {
+    for (const std::uint32_t row : router.rows_of(placement.theme)) {
       if (members[row].size() < kCentroidTexts) members[row].push_back(text);
     }
   }
@@ -113,7 +93,7 @@ class Coder {
         encoder_(encoder),
         fitted_(fitted),
         analysis_(analysis),
-        index_(fitted, analysis),
+        router_(fitted, analysis),
         watcher_(fitted.mentions.watch, material.texts.languages(), material.encoders),
         suspects_(material, fitted.mentions.watch, watcher_) {}
 
@@ -198,20 +178,15 @@ class Coder {
   }
 
   void seek_theme(std::span<const float> vector, std::optional<std::uint32_t> main, Reading& reading) const {
-    const auto own_rows = main ? std::span(index_.rows[*main]) : std::span<const std::uint32_t>();
+    const auto own_rows = main ? router_.rows_of(*main) : std::span<const std::uint32_t>();
     const std::optional<Claim> claim = find_claim(fitted_.model, fitted_.mentions.themes, vector, own_rows);
-    if (!claim || claim->row >= index_.theme_of_row.size()) return;
-    reading.theme = index_.theme_of_row[claim->row];
+    if (!claim || claim->row >= fitted_.theme_of_row.size()) return;
+    const bool is_in_model_space = fitted_.mentions.themes.mean.empty();
+    const Placement placement = router_.route({claim->row}, is_in_model_space ? vector : std::span<const float>());
+    if (placement.status != Status::placed) return;
+    reading.theme = placement.theme;
     reading.strength = claim->strength;
-    if (!reading.theme || !fitted_.mentions.themes.mean.empty()) return;
-    float best = -INFINITY;
-    for (const std::uint32_t part : index_.subthemes[*reading.theme]) {
-      const std::span<const float> rule = fitted_.subtheme_rules.row(part);
-      if (const float score = dot(rule.first(vector.size()), vector) + rule.back(); score > best) {
-        best = score;
-        reading.subtheme = part;
-      }
-    }
+    if (is_in_model_space) reading.subtheme = placement.subtheme;
   }
 
   /// The theme that the model gives a whole text. If an edit placed the text elsewhere, no clause brings it back.
@@ -219,8 +194,8 @@ class Coder {
     const VectorFile* vectors = material_.vectors;
     const bool can_differ = !fitted_.corrected.empty() && fitted_.mentions.themes.mean.empty();
     if (!can_differ || vectors == nullptr || text >= vectors->rows()) return {};
-    const std::optional<std::uint32_t> row = place(fitted_.model, vectors->read(text, text + 1).row(0)).theme;
-    return row ? index_.theme_of_row[*row] : std::nullopt;
+    const Placement placement = router_.place(vectors->read(text, text + 1).row(0));
+    return placement.status == Status::placed ? std::optional(placement.theme) : std::nullopt;
   }
 
   /// The themes that enough of a text's clauses claim.
@@ -264,7 +239,7 @@ class Coder {
   const Encoder& encoder_;
   const Fitted& fitted_;
   Analysis& analysis_;
-  ThemeIndex index_;
+  Router router_;
   Watcher watcher_;
   Suspects suspects_;
 };

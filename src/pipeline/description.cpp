@@ -1,6 +1,7 @@
 #include "pipeline/description.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/indices.h"
 #include "pipeline/summarizers.h"
@@ -10,18 +11,6 @@
 namespace conspect {
 
 namespace {
-
-constexpr const char* kNothingName = "Nothing to report";
-
-/// Texts that say "nothing" all say the same, in whatever words.
-void quote_once(std::span<const Member> members, Summary& summary) {
-  if (summary.empty()) return;
-  summary.resize(1);
-  summary[0].similar = {summary[0].sources[0].field.record};
-  for (const Member& member : members) {
-    if (member.record != summary[0].similar[0]) summary[0].similar.push_back(member.record);
-  }
-}
 
 /// By group, where it was measured.
 std::vector<std::optional<float>> stability_of(const Grouping& grouping) {
@@ -43,14 +32,25 @@ Digest summarize_plainly(const Material& material, const Summarizer& summarizer,
 
 }  // namespace
 
+void quote_once(std::span<const Member> members, Summary& summary) {
+  if (summary.empty()) return;
+  summary.resize(1);
+  summary[0].similar = {summary[0].sources[0].field.record};
+  for (const Member& member : members) {
+    if (member.record != summary[0].similar[0]) summary[0].similar.push_back(member.record);
+  }
+}
+
 Description describe_groups(const Material& material, const Grouping& grouping, const Summarizer& summarizer,
-                            const SummaryOptions& options, D2csRun* d2cs, Analysis& analysis) {
+                            const Options& options, D2csRun* d2cs, Analysis& analysis) {
   const auto named = std::span(grouping.groups).first(grouping.groups.size() - (grouping.ends_with_nothing ? 1 : 0));
+  NameOptions naming{{kNothingName}};
+  for (const Code& code : options.codebook) naming.reserved.push_back(code.name);
   std::vector<Label> labels =
-      name_groups(material.texts, named, material.encoders, *material.vectors, {{kNothingName}}, material.monitor);
+      name_groups(material.texts, named, material.encoders, *material.vectors, naming, material.monitor);
   if (grouping.ends_with_nothing) labels.push_back({kNothingName});
-  std::vector<Digest> digests =
-      summarizer.summarize(material, grouping.groups, options.words > 0 ? options.words : kThemeSummaryWords);
+  std::vector<Digest> digests = summarizer.summarize(
+      material, grouping.groups, options.summary.words > 0 ? options.summary.words : kThemeSummaryWords);
   if (d2cs != nullptr) d2cs->polish(material, summarizer, grouping, digests);
   if (grouping.ends_with_nothing) quote_once(grouping.groups.back(), digests.back().summary);
 
@@ -70,10 +70,15 @@ Description describe_groups(const Material& material, const Grouping& grouping, 
                                .sampling = digests[group].sampling,
                                .stability = figures[group],
                                .is_weak = is_forced || figures[group].value_or(1) < kLeastStability});
+    if (const std::optional<Code>& code = grouping.codes[group]) {
+      Theme& theme = analysis.themes.back();
+      std::tie(theme.name, theme.description, theme.is_given, theme.stability) =
+          std::tuple(code->name, code->description, true, std::nullopt);
+    }
     described.members.push_back(grouping.groups[group]);
     described.digests.push_back(std::move(digests[group]));
   }
-  const std::size_t words = options.words > 0 ? options.words : kWholeSummaryWords;
+  const std::size_t words = options.summary.words > 0 ? options.summary.words : kWholeSummaryWords;
   Digest whole = grouping.has_clear_themes
                      ? summarizer.summarize_whole(material, grouping.groups, described.digests, words)
                      : summarize_plainly(material, summarizer, words);

@@ -7,6 +7,11 @@
 
 namespace conspect {
 
+inline constexpr const char* kNothingName = "Nothing to report";
+
+/// Leaves one quote of texts that say "nothing", as they all say the same, in whatever words.
+void quote_once(std::span<const Member> members, Summary& summary);
+
 /// How a grouping's groups became an analysis's themes.
 struct Description {
   /// By group.
@@ -18,6 +23,6 @@ struct Description {
 
 /// Names and summarizes the groups, makes them the analysis's themes, and summarizes the whole. `d2cs` may be null.
 Description describe_groups(const Material& material, const Grouping& grouping, const Summarizer& summarizer,
-                            const SummaryOptions& options, D2csRun* d2cs, Analysis& analysis);
+                            const Options& options, D2csRun* d2cs, Analysis& analysis);
 
 }  // namespace conspect

@@ -5,6 +5,8 @@
 
 #include "base/indices.h"
 #include "base/parallel.h"
+#include "pipeline/codebook.h"
+#include "themes/codebook.h"
 #include "themes/fit.h"
 #include "themes/niches.h"
 #include "themes/verdict.h"
@@ -57,10 +59,28 @@ void take_second_look(const Texts& texts, const Encoder& encoder, VectorFile& ve
 
 /// "Nothing" is one of the themes that were asked for, unless only one was.
 bool keeps_nothing_apart(const Texts& texts, const Options& options) {
-  return texts.ordinary() < texts.size() && (options.themes != 1 || texts.ordinary() == 0);
+  return texts.ordinary() < texts.size() && (options.themes != 1 || !options.codebook.empty() || texts.ordinary() == 0);
 }
 
 }  // namespace
+
+std::vector<Member> members_of(const Texts& texts, std::span<const std::uint32_t> records) {
+  std::vector<Member> all;
+  for (const std::uint32_t record : records) {
+    if (const auto text = texts.text_of(record)) all.push_back({*text, 1, record});
+  }
+  std::ranges::sort(all, {},
+                    [&](const Member& member) { return std::pair(member.text, texts.corpus().keys[member.record]); });
+  std::vector<Member> members;
+  for (const Member& member : all) {
+    if (!members.empty() && members.back().text == member.text) {
+      ++members.back().weight;
+    } else {
+      members.push_back(member);
+    }
+  }
+  return members;
+}
 
 std::size_t ordinary_themes_wanted(const Texts& texts, const Options& options) {
   return options.themes - (keeps_nothing_apart(texts, options) && options.themes > 0 ? 1 : 0);
@@ -80,15 +100,27 @@ void collect_groups(const Texts& texts, const Options& options, Grouping& groupi
   if (grouping.ends_with_nothing) grouping.groups.emplace_back();
   for (std::size_t text = texts.ordinary(); text < texts.size(); ++text)
     grouping.groups.back().push_back(texts.member(text));
+  grouping.codes.resize(grouping.groups.size());
 }
 
 Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoders* encoders, const Controls& controls,
                      const Options& options, const Monitor& monitor) {
-  const std::size_t wanted = ordinary_themes_wanted(texts, options);
-  Grouping grouping{.model = fit_themes(vectors, {.groups = wanted, .seed = options.seed}, monitor, controls),
-                    .has_clear_themes = are_related(vectors, encoders, monitor)};
+  const bool has_codebook = !options.codebook.empty() && encoders != nullptr;
+  const std::size_t wanted = has_codebook ? 0 : ordinary_themes_wanted(texts, options);
+  Grouping grouping{
+      .model =
+          fit_themes(vectors, {.groups = wanted, .seed = options.seed, .are_clauses = options.unit == Unit::sentence},
+                     monitor, controls),
+      .has_clear_themes = are_related(vectors, encoders, monitor)};
   grouping.is_forced = !grouping.has_clear_themes && wanted > 0;
   if (!grouping.has_clear_themes && wanted == 0) std::ranges::fill(grouping.model.thresholds, kUnreachableCosine);
+  CodedModel coded;
+  if (has_codebook) {
+    const Matrix codes = embed_codes(options.codebook, *encoders, monitor);
+    coded = fit_codebook(codes, vectors, grouping.model, /*is_closed=*/options.themes > 0, monitor);
+    grouping.model = std::move(coded.model);
+    grouping.has_clear_themes = true;
+  }
   grouping.places = place_all(grouping.model, vectors, monitor);
   if (options.themes == 0 && add_niches(grouping.model, texts, vectors, grouping.places, options.seed, monitor)) {
     grouping.places = place_all(grouping.model, vectors, monitor);
@@ -99,6 +131,10 @@ Grouping group_texts(const Texts& texts, VectorFile& vectors, const Encoders* en
     grouping.places = place_all(grouping.model, vectors, monitor);
   }
   collect_groups(texts, options, grouping);
+  for (std::size_t row = 0; row < coded.code_of.size(); ++row) {
+    const auto group = grouping.group_of[row];
+    if (const auto code = coded.code_of[row]; code && group) grouping.codes[*group] = options.codebook[*code];
+  }
   return grouping;
 }
 

@@ -15,7 +15,6 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kSubthemeWords = 25;
 constexpr std::size_t kSubthemeSentences = 400;
 constexpr std::size_t kKeywordsOfArea = 8;
 

@@ -59,7 +59,7 @@ OutputFolder::OutputFolder(fs::path path, Monitor monitor) : path_(std::move(pat
                                  fs::is_directory(existing) ? "read-only" : "not a folder"));
   }
   lock();
-  if (has_project()) written_ = ProjectFile(path_ / kDatabaseName, ProjectFile::Access::kRead).read_files();
+  if (has_project()) written_ = ProjectFile(path_ / kDatabaseName, ProjectFile::Access::kChange).read_files();
   recover();
   for (const ReportFile& report : report_files()) {
     if (has_project() || !is_taken(path_ / report.name)) continue;

@@ -6,6 +6,7 @@
 #include "embed/caching_encoder.h"
 #include "embed/ignoring_encoder.h"
 #include "input/questions.h"
+#include "pipeline/codebook.h"
 #include "pipeline/coding.h"
 #include "pipeline/d2cs_run.h"
 #include "pipeline/description.h"
@@ -15,12 +16,31 @@
 #include "pipeline/nesting.h"
 #include "pipeline/pace.h"
 #include "pipeline/summarizers.h"
+#include "pipeline/unit_choice.h"
+#include "pipeline/units.h"
 #include "pipeline/writing.h"
 #include "summary/background.h"
 
 namespace conspect {
 
 namespace {
+
+Status status_of(Answer answer) {
+  switch (answer) {
+    case Answer::kBlank:
+      return Status::blank;
+    case Answer::kNoWords:
+      return Status::no_words;
+    case Answer::kNotApplicable:
+      return Status::not_applicable;
+    case Answer::kDontKnow:
+      return Status::dont_know;
+    case Answer::kLeftOut:
+      return Status::left_out;
+    default:
+      return Status::unplaced;
+  }
+}
 
 /// `themes` gives each group's place among the analysis's themes.
 std::vector<Placement> place_records(const Texts& texts, const Grouping& grouping,
@@ -32,10 +52,9 @@ std::vector<Placement> place_records(const Texts& texts, const Grouping& groupin
       by_text[member.text] = {Status::placed, themes[group], fit};
     }
   }
-  std::vector<Placement> placements;
-  for (std::size_t record = 0; record < texts.corpus().size(); ++record) {
-    const auto text = texts.text_of(record);
-    placements.push_back(text ? by_text[*text] : Placement{status_of(texts.answer_of(record))});
+  std::vector<Placement> placements = unplaced_records(texts);
+  for (std::size_t record = 0; record < placements.size(); ++record) {
+    if (const auto text = texts.text_of(record)) placements[record] = by_text[*text];
   }
   return placements;
 }
@@ -46,16 +65,14 @@ void keep_model(const Grouping& grouping, std::span<const std::uint32_t> themes,
   for (const auto group : grouping.group_of)
     fitted.theme_of_row.push_back(group ? analysis.themes[themes[*group]].id : "");
   if (grouping.ends_with_nothing) fitted.theme_of_nothing = analysis.themes[themes.back()].id;
-  fitted.last_number = analysis.themes.size();
 }
 
 /// The stages, for some texts. `given` are the user's own vectors.
-void analyse_texts(Texts& texts, std::optional<VectorFile> given, const Options& options, Chat* chat,
+void analyse_texts(const Texts& texts, std::optional<VectorFile> given, const Options& options, Chat* chat,
                    const Caches& caches, const Monitor& monitor, Outcome& outcome) {
   Analysis& analysis = outcome.analysis;
   const std::unique_ptr<Summarizer> summarizer = make_summarizer(options, monitor);
   const Monitor paced = with_overall_progress(monitor, texts, options);
-  choose_ignored_words(texts, options, paced);
   if (chat != nullptr) expect_prose(*chat, texts, options);
   std::optional<D2csRun> d2cs;
   if (options.method == GroupingMethod::d2cs) d2cs.emplace(texts, options, chat, paced);
@@ -80,7 +97,7 @@ void analyse_texts(Texts& texts, std::optional<VectorFile> given, const Options&
   const Background background(texts, encoded, paced);
   const Material material{texts, encoders, &encoded, &background, paced};
   const Description described =
-      describe_groups(material, grouping, *summarizer, options.summary, d2cs ? &*d2cs : nullptr, analysis);
+      describe_groups(material, grouping, *summarizer, options, d2cs ? &*d2cs : nullptr, analysis);
   analysis.placements = place_records(texts, grouping, described.theme_of);
   const ThemeTexts themes{material, vectors, described.members, described.digests};
   add_areas(themes, options.summary, analysis);
@@ -90,6 +107,8 @@ void analyse_texts(Texts& texts, std::optional<VectorFile> given, const Options&
   analysis.map = map_texts(texts, vectors, grouping.model.space, options.seed, paced);
   if (chat != nullptr) write_analysis(*chat, material, options, analysis);
   if (d2cs) d2cs->conclude(material, grouping, described.theme_of, analysis);
+  add_unused_codes(options.codebook, analysis);
+  outcome.fitted.last_number = analysis.themes.size();
 
   if (const TermTable* table = encoders.quick->learnt()) outcome.table = *table;
   outcome.vectors = {hash_texts(texts), std::move(vectors)};
@@ -97,21 +116,11 @@ void analyse_texts(Texts& texts, std::optional<VectorFile> given, const Options&
 
 }  // namespace
 
-Status status_of(Answer answer) {
-  switch (answer) {
-    case Answer::kBlank:
-      return Status::blank;
-    case Answer::kNoWords:
-      return Status::no_words;
-    case Answer::kNotApplicable:
-      return Status::not_applicable;
-    case Answer::kDontKnow:
-      return Status::dont_know;
-    case Answer::kLeftOut:
-      return Status::left_out;
-    default:
-      return Status::unplaced;
-  }
+std::vector<Placement> unplaced_records(const Texts& texts) {
+  std::vector<Placement> placements(texts.corpus().size());
+  for (std::size_t record = 0; record < placements.size(); ++record)
+    placements[record].status = status_of(texts.answer_of(record));
+  return placements;
 }
 
 std::vector<std::uint64_t> hash_records(const Texts& texts) {
@@ -128,8 +137,9 @@ std::vector<std::uint64_t> hash_texts(const Texts& texts) {
   return hashes;
 }
 
-Outcome analyse_question(const Question& question, const std::shared_ptr<const Corpus>& whole, const Options& options,
+Outcome analyse_question(const Question& question, const std::shared_ptr<const Corpus>& whole, Options options,
                          Chat* chat, const Caches& caches, const Monitor& monitor) {
+  options.codebook = codes_for(options.codebook, question);
   Outcome outcome{{.corpus = corpus_of(question, whole), .question = question, .method = {.seed = options.seed}}};
   Analysis& analysis = outcome.analysis;
   Texts texts(*analysis.corpus, monitor);
@@ -137,7 +147,18 @@ Outcome analyse_question(const Question& question, const std::shared_ptr<const C
   outcome.fitted.conventions = texts.cleaner()->conventions();
   outcome.fitted.text_hashes = hash_records(texts);
   if (texts.size() == 0) {
-    analysis.placements = place_records(texts, {}, {});
+    analysis.placements = unplaced_records(texts);
+    return outcome;
+  }
+  analysis.method.unit = options.unit = choose_unit(texts, options, caches, monitor);
+  choose_ignored_words(texts, options, monitor);
+  if (analysis.method.unit == Unit::sentence) {
+    const Units units(analysis.corpus, find_clauses(texts, 0, monitor));
+    Texts clauses(*units.corpus(), monitor, texts.cleaner());
+    for (const std::string& phrase : texts.ignored().listed()) clauses.ignore(phrase);
+    analysis.corpus = units.corpus();
+    analyse_texts(clauses, std::nullopt, options, chat, caches, monitor, outcome);
+    analysis = units.gather(std::move(analysis), unplaced_records(texts));
     return outcome;
   }
   std::optional<VectorFile> given;

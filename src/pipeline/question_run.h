@@ -5,7 +5,6 @@
 #include "pipeline/embedding.h"
 #include "pipeline/servers.h"
 #include "store/project.h"
-#include "text/non_answers.h"
 
 namespace conspect {
 
@@ -19,11 +18,11 @@ struct Outcome {
 };
 
 /// Finds one question's themes and describes them. If it has no text, every record is set aside.
-Outcome analyse_question(const Question& question, const std::shared_ptr<const Corpus>& whole, const Options& options,
+Outcome analyse_question(const Question& question, const std::shared_ptr<const Corpus>& whole, Options options,
                          Chat* chat, const Caches& caches, const Monitor& monitor);
 
-/// What becomes of a record with such an answer, until it is placed.
-Status status_of(Answer answer);
+/// By record: set aside, or else unplaced.
+std::vector<Placement> unplaced_records(const Texts& texts);
 
 /// By record, as `Fitted::text_hashes`.
 std::vector<std::uint64_t> hash_records(const Texts& texts);

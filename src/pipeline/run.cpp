@@ -8,6 +8,7 @@
 #include "conspect/error.h"
 #include "input/column_names.h"
 #include "input/questions.h"
+#include "pipeline/codebook.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/question_run.h"
 #include "report/workbook.h"
@@ -46,6 +47,7 @@ Study run(Corpus corpus, const Options& options, const fs::path& path, const Mon
   const ThreadLimit limit(options.threads);
   if (!options.embedding.vectors.empty()) only_question(corpus, "--vectors");
   const std::vector<Question> questions = find_questions(corpus);
+  check_codebook(options, questions);
   if (options.output.xlsx) check_fits_workbook(corpus);
   OutputFolder folder(path, monitor);
   if (!options.overwrite) protect_user_work(folder);
@@ -74,10 +76,10 @@ Study run(Corpus corpus, const Options& options, const fs::path& path, const Mon
   if (chat != nullptr) chat->note_usage();
 
   file.write(project, monitor);
+  store.copy_to(file.database());
   folder.publish(study, file, [&] {
     file.commit();
     servers.replies.copy_to(database.temporary_path());
-    store.copy_to(database.temporary_path());
     database.commit();
   });
   servers.replies.discard();

@@ -18,25 +18,6 @@ namespace conspect {
 
 namespace {
 
-/// The distinct texts of some records, each with its count among them and a record of theirs to cite.
-std::vector<Member> members_of(const Texts& texts, std::span<const std::uint32_t> records) {
-  std::vector<Member> all;
-  for (const std::uint32_t record : records) {
-    if (const auto text = texts.text_of(record)) all.push_back({*text, 1, record});
-  }
-  std::ranges::sort(all, {},
-                    [&](const Member& member) { return std::pair(member.text, texts.corpus().keys[member.record]); });
-  std::vector<Member> members;
-  for (const Member& member : all) {
-    if (!members.empty() && members.back().text == member.text) {
-      ++members.back().weight;
-    } else {
-      members.push_back(member);
-    }
-  }
-  return members;
-}
-
 /// TeDeS needs vectors only to count similar texts, which is no reason to fetch a model. The screen is one.
 Options without_needless_model(Options options) {
   if (options.summary.summarizer == SummarizerKind::tedes && options.embedding.model.empty() &&

@@ -9,6 +9,7 @@ namespace conspect {
 
 inline constexpr std::size_t kWholeSummaryWords = 120;
 inline constexpr std::size_t kThemeSummaryWords = 60;
+inline constexpr std::size_t kSubthemeWords = 25;
 
 /// Opens any models that it needs.
 std::unique_ptr<Summarizer> make_summarizer(const Options& options, const Monitor& monitor);

@@ -65,7 +65,7 @@ void write_analysis(Chat& chat, const Material& material, const Options& options
     Prose& prose = written[index + 1];
     const bool is_unfair = counts.reaches[index_of(*themes[index], analysis)].is_divided() &&
                            takes_a_side(prose.name, material.texts.languages());
-    if (!prose.name.empty() && !is_unfair && names.insert(fold(prose.name)).second) {
+    if (!prose.name.empty() && !themes[index]->is_given && !is_unfair && names.insert(fold(prose.name)).second) {
       prose.writing.phrase_name = std::exchange(themes[index]->name, prose.name);
     }
     adopt(std::move(prose), themes[index]->summary, themes[index]->writing);

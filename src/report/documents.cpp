@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "report/csv.h"
 #include "report/masked_study.h"
 #include "report/report.h"
+#include "text/csv_cells.h"
 #include "text/unicode.h"
 
 namespace conspect {

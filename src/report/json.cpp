@@ -8,6 +8,7 @@
 #include "analysis/sampling_json.h"
 #include "report/d2cs_json.h"
 #include "report/findings_json.h"
+#include "report/json_text.h"
 #include "report/masked_study.h"
 #include "report/report.h"
 #include "report/shares.h"
@@ -122,21 +123,6 @@ Json describe(const Theme& theme, const Analysis& analysis, const Shares& shares
   return with_rankings(std::move(json), theme.rankings);
 }
 
-/// JSON allows the controls from U+007F to U+009F and direction overrides as they are, but a terminal obeys them.
-std::string dump(const Json& json, int indent) {
-  const std::string plain = json.dump(indent);
-  std::string safe;
-  for (std::size_t at = 0; at < plain.size();) {
-    const char32_t character = next_character(plain, at);
-    if ((character >= 0x7F && character <= 0x9F) || overrides_direction(character)) {
-      safe += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
-    } else {
-      append_character(safe, character);
-    }
-  }
-  return safe;
-}
-
 Json describe(const Counts& counts) {
   Json reasons = Json::object();
   for (const auto& [status, records] : counts.reasons) reasons[std::string(name_of(status))] = records;
@@ -219,6 +205,21 @@ class Shown {
 };
 
 }  // namespace
+
+/// JSON allows the controls from U+007F to U+009F and direction overrides as they are, but a terminal obeys them.
+std::string dump(const Json& json, int indent) {
+  const std::string plain = json.dump(indent);
+  std::string safe;
+  for (std::size_t at = 0; at < plain.size();) {
+    const char32_t character = next_character(plain, at);
+    if ((character >= 0x7F && character <= 0x9F) || overrides_direction(character)) {
+      safe += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
+    } else {
+      append_character(safe, character);
+    }
+  }
+  return safe;
+}
 
 std::string to_json(const Study& original) {
   const Shown shown(original);

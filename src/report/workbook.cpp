@@ -158,7 +158,7 @@ void write_themes(WorkbookWriter& out, const Study& study) {
   widths.resize(names.size(), 12);
   names.insert(names.end(), {"Quotes", "Positive quote", "Negative quote"});
   widths.push_back(kQuoteWidth);
-  out.add_sheet("Themes", widths, names.size());
+  out.add_sheet(kThemesSheet, widths, names.size());
   out.freeze(1, 2);
   out.headings(names);
   for (const Analysis& analysis : study.questions) {
@@ -219,9 +219,7 @@ class QuestionColumns {
 };
 
 void write_respondent(WorkbookWriter& out, const Corpus& corpus, std::uint32_t record) {
-  const std::string_view person =
-      corpus.respondent_column ? trim(corpus.table.cell(record, *corpus.respondent_column)) : "";
-  out.text(person.empty() ? corpus.ids[record] : person);
+  out.text(respondent_name(corpus, record));
   if (corpus.weight_column) out.number(corpus.weight(record), Style::kDecimal);
   if (corpus.date_column) out.text(corpus.table.cell(record, *corpus.date_column));
   for (const std::size_t column : corpus.compare_columns) out.text(corpus.table.cell(record, column));
@@ -327,6 +325,12 @@ void write_alerts(WorkbookWriter& out, const Study& study) {
 }
 
 }  // namespace
+
+std::string_view respondent_name(const Corpus& corpus, std::uint32_t record) {
+  const std::string_view person =
+      corpus.respondent_column ? trim(corpus.table.cell(record, *corpus.respondent_column)) : "";
+  return person.empty() ? corpus.ids[record] : person;
+}
 
 void check_fits_workbook(const Corpus& corpus) {
   const std::size_t answers = corpus.size() * (corpus.joins_texts ? 1 : corpus.text_columns.size());

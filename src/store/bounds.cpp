@@ -80,6 +80,8 @@ void check(const Fitted& fitted, const Analysis& analysis) {
           has_shape(fitted.subtheme_rules, analysis.subthemes.size(), width + 1),
       "the model");
   check(fitted.mentions);
+  for (const Fork& fork : fitted.forks)
+    require(!fork.branches.empty() && has_shape(fork.rules, fork.branches.size(), width + 1), "a split");
   for (const auto& [hash, record] : fitted.corrected) require(record < analysis.placements.size(), "an edited record");
   for (const Source& source : fitted.hidden) check(source, *analysis.corpus);
 }

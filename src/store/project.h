@@ -18,12 +18,23 @@ inline constexpr std::string_view kDatabaseName = "conspect.db";
 /// Stands for a theme's id where an edit set the theme aside.
 inline constexpr std::string_view kDismissed = "-";
 
+/// Where an edit split a theme. A text that is led to `key` goes on to the branch whose rule scores highest.
+struct Fork {
+  std::string key;
+  /// Each is as an entry of `Fitted::theme_of_row`.
+  std::vector<std::string> branches;
+  /// By branch: a direction and a bias.
+  Matrix rules;
+};
+
 /// All that it takes, beside the encoder, to code a new text of one question.
 struct Fitted {
   Conventions conventions;
   ThemeModel model;
-  /// By the model's theme: the id of the analysis's, `kDismissed`, or empty if it has none.
+  /// By the model's theme: the id of the analysis's, a fork's key, `kDismissed`, or empty if it has none.
   std::vector<std::string> theme_of_row;
+  /// One leads only to later ones.
+  std::vector<Fork> forks;
   /// The same for the texts that say "nothing".
   std::string theme_of_nothing;
   /// By subtheme: a direction and a bias. A text is in the one of its theme's for which it scores highest.

@@ -40,6 +40,8 @@ class ProjectFile {
   void write_vectors(std::size_t question, const TextVectors& texts, const std::vector<bool>& wanted,
                      const Monitor& monitor);
   void write_files(const FileHashes& present, const FileHashes& previous);
+  /// For the caches, which have tables of their own.
+  Database& database() { return database_; }
   void commit() { database_.execute("COMMIT"); }
 
  private:

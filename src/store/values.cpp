@@ -82,7 +82,8 @@ STORED(ToneModel, weights, bias, subjectivity, is_debate)
 STORED(Concern, name, examples, direction, offset, cues, cue_weights)
 STORED(WatchModel, concerns, harmless)
 STORED(MentionModel, themes, tone, watch)
-STORED(Fitted, conventions, model, theme_of_row, theme_of_nothing, subtheme_rules, mentions, corrected, hidden,
+STORED(Fork, key, branches, rules)
+STORED(Fitted, conventions, model, theme_of_row, forks, theme_of_nothing, subtheme_rules, mentions, corrected, hidden,
        last_number)
 STORED(TermTable, terms, idf, vectors, mean, spread)
 #undef STORED

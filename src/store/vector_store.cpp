@@ -83,16 +83,14 @@ VectorCache VectorStore::cache() {
   return cache;
 }
 
-void VectorStore::copy_to(const fs::path& project) {
-  Database target(project, Database::Access::kCreate, (project.parent_path() / kDatabaseName).string());
-  target.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
+void VectorStore::write(Database& target, bool with_projects) {
   Query insert(target, "INSERT INTO embeddings VALUES (?, ?, ?)");
   for (const auto& [key, entry] : entries_) {
+    if (!with_projects && project_ && entry.shelf == &*project_) continue;
     Query& select = entry.shelf->select;
     for (bool more = entry.is_used && select.run(entry.row); more; more = select.next())
       insert.run(key, select.integer(1), Blob{select.bytes(0)});
   }
-  target.execute("COMMIT");
 }
 
 void VectorStore::discard() {

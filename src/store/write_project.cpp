@@ -101,10 +101,12 @@ ProjectFile::ProjectFile(const std::filesystem::path& file, Access access, std::
     database_.execute(fmt::format(kSchema, expected_records > 10'000 ? 65536 : 4096, kApplicationId, kDatabaseFormat));
     return;
   }
-  database_.execute("PRAGMA busy_timeout = 60000; BEGIN");
+  database_.execute("PRAGMA busy_timeout = 60000");
   check_format();
-  // What an undo removes must not linger in free pages.
-  if (access == Access::kChange) database_.execute("PRAGMA secure_delete = ON");
+  // What an undo removes must not linger in free pages. The change of mode removes a killed writer's unused journal.
+  if (access == Access::kChange)
+    database_.execute("PRAGMA secure_delete = ON; PRAGMA journal_mode = PERSIST; PRAGMA journal_mode = DELETE");
+  database_.execute("BEGIN");
 }
 
 void ProjectFile::write(const Project& project, const Monitor& monitor) {
@@ -149,7 +151,7 @@ bool ProjectFile::undo() {
 }
 
 void ProjectFile::write_table(std::size_t question, const TermTable& table) {
-  Query(database_, "INSERT INTO encoders VALUES (?, ?)").run(question, Blob{table_to_cbor(table)});
+  Query(database_, "REPLACE INTO encoders VALUES (?, ?)").run(question, Blob{table_to_cbor(table)});
 }
 
 void ProjectFile::write_vectors(std::size_t question, const TextVectors& texts, const std::vector<bool>& wanted,

@@ -23,6 +23,8 @@ constexpr std::size_t kResolutions = 14;
 constexpr double kLowestResolution = 0.15;
 constexpr double kHighestResolution = 5;
 constexpr double kTextsPerThemeRoot = 9;
+constexpr double kClausesPerThemeRoot = 3.5;
+constexpr std::size_t kManyClauses = 500;
 constexpr std::size_t kResamples = 16;
 constexpr double kResampleSpread = 1.5;
 constexpr double kResolutionStep = 1.6;
@@ -185,8 +187,11 @@ Division choose_level(const Matrix& vectors, const LevelOptions& options, const 
   const Terrain terrain(vectors, monitor);
   task.advance(kResolutions);
   if (options.groups > 0) return exact_level(terrain, options, task);
-  const std::size_t fewest = std::min(fewest_groups(vectors.rows()), vectors.rows());
-  const std::size_t needed = fewest_before_merging(vectors.rows());
+  const std::size_t of_clauses = options.are_clauses && vectors.rows() >= kManyClauses
+                                     ? std::lround(std::sqrt(vectors.rows()) / kClausesPerThemeRoot)
+                                     : 0;
+  const std::size_t fewest = std::min(std::max(fewest_groups(vectors.rows()), of_clauses), vectors.rows());
+  const std::size_t needed = std::max(fewest_before_merging(vectors.rows()), of_clauses);
   const std::size_t smallest = smallest_group(vectors.rows());
   std::vector<Candidate> levels = sweep(terrain, needed, options.seed, task);
   parallel_for(levels.size(), [&](std::size_t index) {

@@ -13,6 +13,8 @@ struct LevelOptions {
   /// Exactly this many groups, at most one per vector; 0 finds the number.
   std::size_t groups = 0;
   std::uint64_t seed = 0;
+  /// Many clauses only tell the story or give a verdict, and take up themes; so clauses get a finer level than texts.
+  bool are_clauses = false;
 };
 
 /// Groups, each with how well it recurs when some vectors are left out, from 0 to 1.

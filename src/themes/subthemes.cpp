@@ -31,7 +31,8 @@ bool is_big_theme(std::size_t members, std::size_t texts) {
 }
 
 std::vector<Subtheme> find_subthemes(std::span<const Member> members, const VectorFile& vectors,
-                                     const Controls& controls, std::uint64_t seed, const Monitor& monitor) {
+                                     const Controls& controls, std::uint64_t seed, const Monitor& monitor,
+                                     std::size_t count) {
   const std::vector<std::uint32_t> texts = texts_of(members, kSampleTexts);
   Matrix sample = vectors.read(texts);
   const std::vector<float> mean = mean_row(sample);
@@ -39,7 +40,8 @@ std::vector<Subtheme> find_subthemes(std::span<const Member> members, const Vect
   const std::vector<float> controlled_mean = mean_row(sample);
   for (std::size_t row = 0; row < sample.rows(); ++row) add_scaled(sample.row(row), controlled_mean, -1);
   normalize_rows(sample);
-  const Division division = choose_sublevel(sample, seed, monitor);
+  const Division division =
+      count > 0 ? choose_level(sample, {count, seed}, monitor) : choose_sublevel(sample, seed, monitor);
   Matrix directions = group_sums(sample, division.partition);
   normalize_rows(directions);
 

@@ -19,8 +19,10 @@ struct Subtheme {
 /// Whether a theme of so many distinct texts, among so many in all, should open into subthemes.
 bool is_big_theme(std::size_t members, std::size_t texts);
 
-/// Divides a theme's ordinary texts, which are in order, by what differs among them. Gives none if they are all alike.
+/// Divides a theme's ordinary texts, which are in order, by what differs among them: into a few parts, or at most
+/// `count`. Gives none if they are all alike.
 std::vector<Subtheme> find_subthemes(std::span<const Member> members, const VectorFile& vectors,
-                                     const Controls& controls, std::uint64_t seed, const Monitor& monitor);
+                                     const Controls& controls, std::uint64_t seed, const Monitor& monitor,
+                                     std::size_t count = 0);
 
 }  // namespace conspect

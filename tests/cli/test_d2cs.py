@@ -1,8 +1,8 @@
 """--method d2cs, as a user runs it."""
 
+import csv
 import json
 import random
-import sqlite3
 from collections import Counter
 
 import numpy as np
@@ -84,21 +84,13 @@ def test_own_vectors_decide_and_give_the_silhouette(conspect, tmp_path):
 
 def test_the_saved_model_places_texts_as_the_graph_did(conspect, tmp_path):
     run = Run(conspect, tmp_path, TEXTS, *LEXICAL, "--themes", 3)
-    with sqlite3.connect(run.folder / "conspect.db") as database:
-        model = {
-            name: np.frombuffer(data, np.float32).reshape(rows, -1)
-            for name, rows, data in database.execute("SELECT * FROM model WHERE rows > 0 AND length(data) > 0")
-        }
-        vectors = (
-            np.frombuffer(database.execute("SELECT data FROM vectors").fetchone()[0], np.int16).reshape(90, -1) / 32767
-        )
-        rows, themes = zip(
-            *database.execute("SELECT vector, model_row FROM records JOIN themes ON records.theme = themes.theme"),
-            strict=True,
-        )
-    reduced = (vectors[list(rows)] - model["mean"]) @ model["projection"].T
-    scores = reduced / np.linalg.norm(reduced, axis=1, keepdims=True) @ model["weights"].T + model["biases"]
-    assert tuple(scores.argmax(1)) == themes
+    # The full stop goes, so that no text is known, and each is placed by the model.
+    rows = csv.DictReader(
+        conspect(
+            "assign", run.folder, write_texts(tmp_path / "new.csv", [text[:-1] for text in TEXTS])
+        ).stdout.splitlines()
+    )
+    assert [row["theme_id"] for row in rows] == [row["theme_id"] for row in run.rows]
 
 
 def test_threads_and_row_order_change_nothing(conspect, example, tmp_path):

@@ -104,7 +104,7 @@ def test_the_overview_lines_up_for_wide_characters(conspect, tmp_path):
     assert len(lines) > 1 and len(widths) == 1
 
 
-def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_nothing(program, tmp_path):
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_only_what_resumes(program, tmp_path):
     source = write_texts(
         tmp_path / "in.csv", [f"Visit {number}: {text}" for number in range(900) for text in subject("food")]
     )
@@ -118,7 +118,7 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_nothing(program, tmp_p
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
     os.close(terminal)
-    assert not (tmp_path / "out").exists()
+    assert {path.name for path in tmp_path.glob("out/*")} <= {"conspect-unfinished.db"}
 
 
 @pytest.mark.parametrize(

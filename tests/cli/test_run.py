@@ -60,7 +60,10 @@ def test_copies_are_counted_every_time_and_quoted_once(conspect, tmp_path):
 def test_non_answers_change_no_theme(conspect, tmp_path):
     plain = Run(conspect, tmp_path / "plain", THREE)
     noisy = Run(conspect, tmp_path / "noisy", THREE + ["n/a", "", "-", "Don't know", "Nothing", "no complaints"] * 4)
-    assert noisy.themes[:3] == plain.themes
+    for before, after in zip(plain.themes, noisy.themes[:3], strict=True):
+        # Those who say "nothing" are in the base of the shares.
+        assert after["mentioned"]["count"] == before["mentioned"]["count"]
+        assert after | {"mentioned": before["mentioned"], "main": before["main"]} == before
     assert (noisy.names[3], noisy.themes[3]["size"]) == ("Nothing to report", 8)
     assert noisy.result["set_aside"] == {"blank": 4, "no words": 4, "not applicable": 4, "don't know": 4}
 

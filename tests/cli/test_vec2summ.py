@@ -184,7 +184,7 @@ def test_the_picture_is_on_the_texts_principal_components(conspect, tmp_path):
         "run", write_texts(tmp_path / "in.csv", texts), *VEC2SUMM, "--samples", 2, "--steps", 0, "-o", tmp_path / "out"
     )
     with closing(sqlite3.connect(tmp_path / "out/conspect.db")) as database:
-        saved = json.loads(database.execute("SELECT data FROM samplings WHERE theme IS NULL").fetchone()[0])
+        saved = json.loads(database.execute("SELECT analysis FROM questions").fetchone()[0])["sampling"]
     real = embed(conspect, tmp_path, texts)
     _, values, axes = np.linalg.svd(real - real.mean(0), full_matrices=False)
     found = embed(conspect, tmp_path, [each["text"] for each in saved["reconstructions"]])

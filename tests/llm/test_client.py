@@ -217,7 +217,7 @@ def test_a_rerun_pays_nothing_and_gives_the_same_bytes(conspect, run_arguments, 
     llm.answer = lambda call: completion("cut", "length") if "name" not in call.properties else None
     conspect(*run_arguments, *llm.options)
     first = files()
-    assert sorted(first) == ["conspect.db", "documents.csv", "report.html", "result.json", "summary.md"]
+    assert sorted(first) == ["conspect.db", "documents.csv", "mentions.csv", "report.html", "result.json", "summary.md"]
     conspect(*run_arguments)
     assert b"written" not in files()["result.json"]
     done = conspect(*run_arguments, *llm.options, "--threads", 1)

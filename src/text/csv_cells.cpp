@@ -1,4 +1,4 @@
-#include "report/csv.h"
+#include "text/csv_cells.h"
 
 #include "text/unicode.h"
 

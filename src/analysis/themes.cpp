@@ -1,0 +1,82 @@
+#include "analysis/themes.h"
+
+#include <algorithm>
+
+namespace conspect {
+
+namespace {
+
+/// Returns, by former index, the new one.
+std::vector<std::optional<std::uint32_t>> reorder(const std::vector<std::uint32_t>& kept, std::vector<Theme>& themes) {
+  std::vector<std::optional<std::uint32_t>> moved(themes.size());
+  std::vector<Theme> ordered;
+  ordered.reserve(kept.size());
+  for (const std::uint32_t index : kept) {
+    moved[index] = ordered.size();
+    ordered.push_back(std::move(themes[index]));
+  }
+  themes = std::move(ordered);
+  return moved;
+}
+
+}  // namespace
+
+void count_sizes(Analysis& analysis) {
+  for (std::vector<Theme>* level : {&analysis.themes, &analysis.areas, &analysis.subthemes}) {
+    for (Theme& theme : *level) theme.size = 0;
+  }
+  for (const Placement& placement : analysis.placements) {
+    if (placement.status == Status::placed) ++analysis.themes[placement.theme].size;
+    if (placement.subtheme) ++analysis.subthemes[*placement.subtheme].size;
+  }
+  for (Theme& area : analysis.areas) {
+    for (const Theme* theme : children_of(area, analysis)) area.size += theme->size;
+  }
+}
+
+std::optional<std::uint32_t> find_id(const std::vector<Theme>& themes, std::string_view id) {
+  const auto found = std::ranges::find(themes, id, &Theme::id);
+  return found == themes.end() ? std::nullopt : std::optional<std::uint32_t>(found - themes.begin());
+}
+
+std::vector<Source> all_sources(const Analysis& analysis) {
+  std::vector<Source> sources;
+  const auto add = [&](const Summary& summary) {
+    for (const Sentence& sentence : summary)
+      sources.insert(sources.end(), sentence.sources.begin(), sentence.sources.end());
+  };
+  const auto add_own = [&](const auto& holder) {
+    add(holder.summary);
+    if (holder.writing) add(holder.writing->selection);
+  };
+  add_own(analysis);
+  if (analysis.news) add(analysis.news->summary);
+  for (const Theme* theme : all_levels(analysis)) {
+    add_own(*theme);
+    add({theme->positive.value_or(Sentence()), theme->negative.value_or(Sentence())});
+  }
+  for (const Alert& alert : analysis.alerts) sources.push_back(alert.source);
+  return sources;
+}
+
+void keep_themes(const std::vector<std::uint32_t>& kept, Analysis& analysis) {
+  const auto moved = reorder(kept, analysis.themes);
+  for (Placement& placement : analysis.placements) {
+    if (placement.status == Status::placed) placement.theme = moved[placement.theme].value_or(0);
+  }
+  for (Mention& mention : analysis.mentions) {
+    if (mention.theme) mention.theme = moved[*mention.theme];
+  }
+}
+
+void keep_subthemes(const std::vector<std::uint32_t>& kept, Analysis& analysis) {
+  const auto moved = reorder(kept, analysis.subthemes);
+  for (Placement& placement : analysis.placements) {
+    if (placement.subtheme) placement.subtheme = moved[*placement.subtheme];
+  }
+  for (Mention& mention : analysis.mentions) {
+    if (mention.subtheme) mention.subtheme = moved[*mention.subtheme];
+  }
+}
+
+}  // namespace conspect

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "conspect/analysis.h"
+
+namespace conspect {
+
+/// Sets the size of every theme, area and subtheme from the placements.
+void count_sizes(Analysis& analysis);
+
+/// Of the one with this id, among the themes of one level.
+std::optional<std::uint32_t> find_id(const std::vector<Theme>& themes, std::string_view id);
+
+/// Whatever a summary, a side or an alert cites.
+std::vector<Source> all_sources(const Analysis& analysis);
+
+/// Keeps the themes at these indices, in this order, and renumbers what refers to them. No record may be in another.
+void keep_themes(const std::vector<std::uint32_t>& kept, Analysis& analysis);
+/// The same for subthemes. A record in another is left in none.
+void keep_subthemes(const std::vector<std::uint32_t>& kept, Analysis& analysis);
+
+}  // namespace conspect
