@@ -105,7 +105,7 @@ def test_brands_that_most_write_in_lower_case_are_found(conspect, tmp_path):
 
 def test_a_word_with_some_capitals_is_no_brand_where_names_have_theirs(conspect, tmp_path):
     words = itertools.cycle(["WiFi", "wifi", "wifi"])
-    texts = [f"Without {word} again: {text}" for text, word in zip(with_brands(), words)]
+    texts = [f"Without {word} again: {text}" for text, word in zip(with_brands(), words, strict=False)]
     assert sorted(Run(conspect, tmp_path, texts).result["method"]["ignored"]) == sorted(BRANDS)
 
 

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "base/hash.h"
 #include "base/vector_math.h"
 
 namespace conspect::test {
@@ -25,7 +26,7 @@ class NameContest : public testing::Test {
   /// For the last group.
   void offer(const std::string& text, std::vector<float> meaning, float merit) {
     normalize(meaning);
-    const Term term = text[0];
+    const Term term = hash_bytes(text);
     phrases_.push_back({.text = text,
                         .terms = {term},
                         .words = 1,
