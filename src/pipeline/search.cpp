@@ -18,7 +18,7 @@ namespace {
 
 // A text means what the query does from this closeness, and this share of the best text's.
 constexpr float kLeastCloseness = 0.42F;
-constexpr float kLeastShareOfBest = 0.66F;
+constexpr float kLeastShareOfBest = 0.72F;
 // Without knowing meanings, an encoder sees likeness wherever words go together.
 constexpr float kLeastLexicalCloseness = 0.7F;
 constexpr float kWordsBonus = 0.15F;

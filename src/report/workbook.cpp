@@ -70,13 +70,19 @@ constexpr std::array kGuide = std::to_array<Entry>({
     {"", "set aside: not applicable", "It says only \"n/a\", \"no comment\" or the like."},
     {"", "set aside: don't know", "It says only that."},
     {"", "set aside: left out by --where", "Its row does not meet a condition that was set. Its text is not shown."},
-    {"", "set aside: removed by an edit", "It, or its theme, was set aside by hand."},
+    {"", "set aside: removed by an edit", "It, or its theme, was set aside with conspect edit."},
 });
 
 std::size_t lines_of(std::string_view text, std::size_t width) {
   std::size_t lines = 0;
   for (const std::string_view line : split(text, '\n')) lines += 1 + display_width(line) * 11 / 10 / width;
   return lines;
+}
+
+double id_width(const Corpus& corpus) {
+  std::size_t longest = 0;
+  for (const std::string& id : corpus.ids) longest = std::max(longest, id.size());
+  return static_cast<double>(std::clamp<std::size_t>(longest + 2, 14, 40));
 }
 
 void write_guide(WorkbookWriter& out, const Study& study) {
@@ -233,6 +239,7 @@ void write_respondents(WorkbookWriter& out, const Study& study) {
   }
   for (const std::size_t column : corpus.compare_columns) names.push_back(corpus.heading(column));
   std::vector<double> widths(names.size(), 14);
+  widths[0] = id_width(corpus);
   const std::vector<QuestionColumns> questions(study.questions.begin(), study.questions.end());
   for (const QuestionColumns& question : questions) question.add_headings(names, widths);
   out.add_sheet(kRespondentsSheet, widths, names.size());
@@ -260,7 +267,7 @@ void write_respondents(WorkbookWriter& out, const Study& study) {
 }
 
 void write_answers(WorkbookWriter& out, const Study& study) {
-  out.add_sheet(kAnswersSheet, {12, 10, 36, 7, 24, 24, 100}, 7);
+  out.add_sheet(kAnswersSheet, {id_width(*study.corpus), 10, 36, 7, 24, 24, 100}, 7);
   out.freeze(1, 1);
   out.headings({"id", "theme_id", "theme", "fit", "note", "question", "text"});
   for_each_answer(study, [&](const Analysis& analysis, std::uint32_t record) {
@@ -312,7 +319,7 @@ void write_table(WorkbookWriter& out, const Analysis& analysis, const Groups& gr
 
 void write_alerts(WorkbookWriter& out, const Study& study) {
   if (std::ranges::all_of(study.questions, [](const Analysis& analysis) { return analysis.alerts.empty(); })) return;
-  out.add_sheet("Watch list", {12, 24, kMeaningWidth, 24}, 4);
+  out.add_sheet("Watch list", {id_width(*study.corpus), 24, kMeaningWidth, 24}, 4);
   out.text(kAlertsNotice, Style::kBold).end_row(2);
   out.headings({"id", "May be about", "What it says", "question"});
   for (const Analysis& analysis : study.questions) {
