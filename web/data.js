@@ -16,7 +16,7 @@ function link(question) {
   // An area of one theme is that theme.
   question.top = question.themes.filter((theme) => !theme.parent).map((top) => (top.level === "area" && top.children.length === 1 ? top.children[0] : top));
   // It stands for those who mention no theme, and has the last place in a tally.
-  question.rest = { id: "unplaced", level: "rest", name: "Unplaced", index: question.themes.length, children: [], quotes: [] };
+  question.rest = { id: "unplaced", level: "rest", name: "No theme", index: question.themes.length, children: [], quotes: [] };
   question.themeOf.set(question.rest.id, question.rest);
   question.time = question.filters.find((filter) => filter.kind === "time");
   question.columns = question.filters.filter((filter) => filter.kind !== "time");
@@ -29,6 +29,16 @@ function link(question) {
 study.questions.forEach(link);
 
 export const mainThemeOf = (question, record) => question.themes[question.rows.main[question.records.row[record]]] ?? question.rest;
+
+// The theme of the mention that a quote overlaps, or else its record's main one.
+export function themeOfQuote(question, { record, at }) {
+  const spans = question.records.spans[record];
+  for (let index = 0; at && index < spans.length; index += 3) {
+    const theme = question.themes[spans[index + 2] >> 2];
+    if (spans[index] < at[1] && spans[index + 1] > at[0]) return theme.level === "subtheme" ? theme.parent : theme;
+  }
+  return mainThemeOf(question, record);
+}
 
 // Those who mention a theme have its tones as bits: 1 if positive, 2 if negative. Others have -1.
 export function tonesOf(question, record, theme) {

@@ -60,7 +60,8 @@ class TextMap {
     const controls = block("zoom", control("+", "Zoom in", () => this.zoomBy(1.6)), control("−", "Zoom out", () => this.zoomBy(1 / 1.6)), control("Fit", "Fit the whole map", () => this.zoomBy(0)));
     this.node = block("map", this.canvas, controls, this.labels.map(({ node }) => node), this.tip);
     this.listen();
-    new ResizeObserver(() => this.draw()).observe(this.canvas);
+    this.observer = new ResizeObserver(() => this.draw());
+    this.observer.observe(this.canvas);
   }
 
   labelOf(layer) {
@@ -221,11 +222,23 @@ class TextMap {
   }
 }
 
+let shownMap = null;
+
+// Printing lays the page out anew without running scripts, so the map takes the paper's size beforehand.
+for (const event of ["beforeprint", "afterprint"]) {
+  addEventListener(event, () => {
+    shownMap?.node.classList.toggle("printed", event === "beforeprint");
+    shownMap?.draw();
+  });
+}
+
 export function mapSection(scope) {
   const { question } = scope;
   const points = question.map.x.length;
   if (points < FEWEST_POINTS) return null;
   const chosen = scope.isNarrowed ? " Those that you chose are in colour." : "";
   const explanation = `${counted(points, "different text")}, each a dot near those that are like it; long distances mean little.${chosen} Point at a dot to read it, and zoom in for more names.`;
-  return section("map", "A map of the texts", hint(explanation), new TextMap(scope).node);
+  shownMap?.observer.disconnect();
+  shownMap = new TextMap(scope);
+  return section("map", "A map of the texts", hint(explanation), shownMap.node);
 }

@@ -1,6 +1,6 @@
 // A question's front page.
 import { block, button, counted, element, fixed, hint, isolated, number, paged, section, span, worded } from "./dom.js";
-import { study } from "./data.js";
+import { study, themeOfQuote } from "./data.js";
 import { addressWith, themeLink } from "./view.js";
 import { textBrowser } from "./texts.js";
 import { proseBlocks, quoteItem, selectionHeading, selectionHint, selectionList } from "./quotes.js";
@@ -10,7 +10,7 @@ import { columnSection, scoredThemes } from "./columns.js";
 import { mapSection } from "./map.js";
 
 const TRENDS_SHOWN = 2;
-const QUOTES_AT_FIRST = 6;
+const QUOTES_AT_FIRST = 7;
 const ALERTS_AT_FIRST = 6;
 
 // The papers' methods add functions from a scope to a section.
@@ -65,9 +65,11 @@ function themesSection(scope) {
   return section("themes", "Themes", question.verdict && element("p", { className: "notice" }, question.verdict), block("above-ranking", base, toneKey(scope)), ranking(scope, question.top, ...rest));
 }
 
-// A long summary shows its start; on paper, all of it.
-function folded(list) {
-  const rest = [...list.children].slice(QUOTES_AT_FIRST);
+// A long summary shows a few quotes, of as many themes as it can.
+function folded(question, list) {
+  const themes = question.quotes.map((quote) => themeOfQuote(question, quote));
+  const isRepeat = (index) => Number(themes.indexOf(themes[index]) < index);
+  const rest = [...list.children].map((item, index) => [item, index]).sort(([, a], [, b]) => isRepeat(a) - isRepeat(b)).slice(QUOTES_AT_FIRST).map(([item]) => item);
   if (rest.length < 2) return [list];
   for (const item of rest) item.classList.add("folded");
   const unfold = () => {
@@ -83,7 +85,7 @@ function summarySection(scope) {
   const { question } = scope;
   const selection = selectionList(question, question, true);
   if (!selection && !question.written) return null;
-  return section("summary", question.written ? "In brief" : selectionHeading(question), proseBlocks(question, question), selection && [question.written && element("h3", {}, selectionHeading(question)), selectionHint(scope, question), ...folded(selection)]);
+  return section("summary", question.written ? "In brief" : selectionHeading(question), proseBlocks(question, question), selection && [question.written && element("h3", {}, selectionHeading(question)), selectionHint(scope, question), ...folded(question, selection)]);
 }
 
 function alertsSection({ question }) {
@@ -116,7 +118,7 @@ export function lede({ question, whole }) {
   const named = top.flatMap((theme, rank) => [
     rank === 0 ? "" : rank + 1 === top.length ? " and " : ", ",
     themeLink(theme, "", isolated(theme.name)),
-    " ",
+    "\u00a0",
     Object.assign(span("figure", isolated(`(${whole.percent(theme)})`)), { title: whole.trace(theme) }),
   ]);
   return element("p", { className: "lede" }, "They speak most of ", named, ".");

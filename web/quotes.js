@@ -1,6 +1,6 @@
 // Summaries. A quote opens its source. What a model wrote or reconstructed is always under its label, never a quote.
 import { block, button, byId, counted, element, hint, isolated, number, plain, span } from "./dom.js";
-import { mainThemeOf, study } from "./data.js";
+import { study, themeOfQuote } from "./data.js";
 import { describeRecord, markedText, metaLine, recordList, showWindow } from "./texts.js";
 
 export const RECONSTRUCTED = "Reconstructed · nobody’s words";
@@ -32,7 +32,7 @@ function showSource(question, quote) {
 // Under it stands its theme, or else its record.
 export function quoteItem(question, quote, withTheme) {
   const words = button("quote", () => showSource(question, quote), `“${wordsOf(question, quote)}”`);
-  const meta = metaLine("p", [withTheme ? mainThemeOf(question, quote.record).name : `Record ${question.records.id[quote.record]}`]);
+  const meta = metaLine("p", [withTheme ? themeOfQuote(question, quote).name : `Record ${question.records.id[quote.record]}`]);
   if (quote.others > 0) meta.append(" · ", button("link similar", () => showSimilar(question, quote), isolated(`${number(quote.others)} similar`)));
   return element("li", { dir: "auto" }, quote.concern && span("concern", isolated(quote.concern)), words, meta);
 }

@@ -38,9 +38,7 @@ function questionLinks(shown) {
 
 function drawMasthead(scope) {
   const { question } = scope;
-  const periods = question.time?.values.filter((label) => !label.startsWith("After "));
-  const dates = periods && (periods[0].startsWith("Before ") ? `up to ${periods.at(-1)}` : [...new Set([periods[0], periods.at(-1)])].join(" to "));
-  const source = [study.name, !isWorded(question) && `column “${question.name}”`, dates, study.conditions.length > 0 && `only ${study.conditions.join("; ")}`];
+  const source = [study.name, !isWorded(question) && `column “${question.name}”`, question.time?.range, study.conditions.length > 0 && `only ${study.conditions.join("; ")}`];
   const words = block("", element("p", { className: "source" }, joined(present(source).map(isolated), " · ")), element("h1", {}, titleOf(question)), !scope.theme && lede(scope));
   byId("masthead").className = scope.theme ? "brief" : "";
   byId("masthead").replaceChildren(...present([study.questions.length > 1 && questionLinks(question), block("opening", words, !scope.theme && account(question))]));
@@ -131,8 +129,16 @@ function drawAppendix() {
   byId("appendix").replaceChildren(...chapters.sort(([a], [b]) => b - a).map(([, chapter]) => chapter));
 }
 
+// On paper, a list that was cut short would pass for the whole.
+function unfoldLists() {
+  for (const more of document.querySelectorAll("#alerts button.more, #time button.more, [id^=column-] button.more, #about button.more")) {
+    while (!more.hidden) more.click();
+  }
+}
+
 addEventListener("hashchange", render);
 addEventListener("beforeprint", drawAppendix);
+addEventListener("beforeprint", unfoldLists);
 addEventListener("afterprint", () => byId("appendix").replaceChildren());
 // A link to the section that the address already names changes nothing, and must still go there.
 addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && reveal(readView().at));

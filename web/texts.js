@@ -11,8 +11,9 @@ export const metaLine = (tag, parts) => element(tag, { className: "meta" }, join
 
 export function describeRecord(question, record, withTheme = true) {
   const { id, columns } = question.records;
+  const theme = mainThemeOf(question, record);
   const cells = columns.map(({ name, cells: all }) => all[record] && `${name}: ${all[record]}`);
-  return metaLine("p", [`Record ${id[record]}`, withTheme && mainThemeOf(question, record).name, cells]);
+  return metaLine("p", [`Record ${id[record]}`, withTheme && (theme === question.rest ? "Unplaced" : theme.name), cells]);
 }
 
 // `spans` are [start, end, class], in order. One that overlaps an earlier one is left out.

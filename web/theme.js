@@ -16,7 +16,7 @@ const part = (heading, ...children) => block("part", element("h3", {}, heading),
 function toneSplit({ tally }, theme) {
   if (!hasTones(tally, theme)) return null;
   const entries = TONES.map(([name, bits]) => tally.tones[bits][theme.index] > 0 && element("li", {}, span(`swatch ${name}`), element("b", {}, number(tally.tones[bits][theme.index])), name));
-  return block("split", toneBar(tally, theme, 1), element("ul", { className: "key" }, entries));
+  return block("split", toneBar(tally, theme, 1, true), element("ul", { className: "key" }, entries));
 }
 
 function themeHead(scope, theme) {
@@ -35,7 +35,7 @@ function sides(question, theme) {
 function summaryParts(scope, theme) {
   const { question } = scope;
   const selection = selectionList(question, theme);
-  const why = theme === question.rest ? "These texts fit no theme well enough. They count in the base of every share." : scope.whole.raw[theme.index] === 0 ? "No text mentions this theme." : "It has no summary in this report.";
+  const why = theme === question.rest ? "These texts mention none of the themes. They count in the base of every share." : scope.whole.raw[theme.index] === 0 ? "No text mentions this theme." : "It has no summary in this report.";
   return [
     proseBlocks(question, theme),
     selection ? part(selectionHeading(theme), selectionHint(scope, theme), selection) : theme.level !== "area" && hint(why),
@@ -59,7 +59,7 @@ function columnPart(scope, theme, column) {
   const values = scope.byValue(column).map((tally, value) => ({ tally, value, direction: directionOf(theme, value) })).filter(({ tally }) => tally.base.raw > 0);
   if (values.length === 0) return null;
   const isCut = column.kind !== "score" && values.length > VALUES_SHOWN;
-  const shown = isCut ? values.toSorted((a, b) => Math.abs(b.direction) - Math.abs(a.direction)).slice(0, VALUES_SHOWN) : values;
+  const shown = isCut ? values.toSorted((a, b) => Number(b.direction > 0) - Number(a.direction > 0)).slice(0, VALUES_SHOWN) : values;
   const largest = Math.max(...shown.map(({ tally }) => tally.share(theme))) || 1;
   const rows = shown.map(({ tally, value, direction }) => {
     const bar = span("bar");
@@ -108,7 +108,7 @@ function textSections(scope, theme) {
   return [
     theme !== question.rest &&
       distinct.length > 3 * EXAMPLES &&
-      section("examples", "Its centre and its edge", block("halves", examples("Typical", "The texts that fit it best.", distinct.slice(0, EXAMPLES)), examples("Borderline", "Those that only just belong.", distinct.slice(-EXAMPLES).reverse()))),
+      section("examples", "Typical and borderline texts", block("halves", examples("Typical", "The texts that fit it best.", distinct.slice(0, EXAMPLES)), examples("Borderline", "Those that only just belong.", distinct.slice(-EXAMPLES).reverse()))),
     section("texts", question.records.complete || study.omitsTexts ? "All its texts" : "A sample of its texts", textBrowser(scope, bit ? all.filter((record) => tonesOf(question, record, theme) & bit) : all, 10, toneChoice(scope, theme))),
   ];
 }

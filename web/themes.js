@@ -23,30 +23,36 @@ export function tagsOf(scope, theme) {
     theme.hasWrittenName && writtenLabel("written"),
     theme.new && tag("new", "It came with the latest batch."),
     trend && trendTag(trend),
-    !scope.isNarrowed && theme.divided && tag("divided", "Both sides are strong."),
+    !scope.isNarrowed && theme.divided && ranksWithTones(scope) && tag("divided", "Both sides are strong."),
     theme.weak && tag("weak", study.notices.weak),
   ].flatMap((node) => (node ? [" ", node] : []));
 }
 
-export function toneBar(tally, theme, width) {
+// Where few texts take a side, as in news, the ranking does without tones.
+function ranksWithTones({ question, whole }) {
+  const sum = (counts) => question.plainThemes.reduce((total, theme) => total + counts[theme.index], 0);
+  return sum(whole.tones[0]) < 0.75 * sum(whole.raw);
+}
+
+export function toneBar(tally, theme, width, withTones) {
   const bar = span(theme.level === "rest" ? "bar rest" : "bar");
   bar.style.width = `${100 * width}%`;
   const tones = TONES.filter(([, bits]) => tally.tones[bits][theme.index] > 0);
-  if (theme.level === "rest" || !tally.question.plainThemes.some((other) => hasTones(tally, other))) return bar;
+  if (theme.level === "rest" || !withTones) return bar;
   for (const [name, bits] of tones) bar.appendChild(span(name)).style.flexGrow = tally.tones[bits][theme.index];
   bar.classList.add("toned");
   bar.title = tones.map(([name, bits]) => `${number(tally.tones[bits][theme.index])} ${name}`).join(", ");
   return bar;
 }
 
-export function toneKey({ tally, question }) {
-  if (!question.plainThemes.some((theme) => hasTones(tally, theme))) return null;
+export function toneKey(scope) {
+  if (!ranksWithTones(scope)) return null;
   return element("ul", { className: "key" }, TONES.map(([name]) => element("li", {}, span(`swatch ${name}`), name)));
 }
 
 function rowParts(scope, theme, largest, lead) {
   const { tally, question } = scope;
-  const bar = toneBar(tally, theme, largest > 0 ? tally.weighted[theme.index] / largest : 0);
+  const bar = toneBar(tally, theme, largest > 0 ? tally.weighted[theme.index] / largest : 0, ranksWithTones(scope));
   const weight = question.weighted && span("weight", `w ${fixed(tally.weighted[theme.index], 1)}`);
   return [
     span("title", span("name", isolated(theme.name)), tagsOf(scope, theme)),
@@ -58,7 +64,7 @@ function rowParts(scope, theme, largest, lead) {
 }
 
 function themeRow(scope, theme, largest) {
-  const lead = theme.level === "rest" ? span("lead names", isolated("No theme fits these well enough.")) : leadOf(scope.question, theme);
+  const lead = theme.level === "rest" ? span("lead names", isolated("These mention none of the themes.")) : leadOf(scope.question, theme);
   const row = element("li", { className: theme.level === "rest" ? "unplaced" : theme.level }, themeLink(theme, "row", rowParts(scope, theme, largest, lead)));
   row.dataset.theme = theme.id;
   return row;

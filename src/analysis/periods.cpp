@@ -134,6 +134,9 @@ Periods divide_time(const Analysis& analysis) {
     if (!is_sparse(times, *step, early, late)) break;
   }
   periods.unit = step->name;
+  const Step& named = *std::max(precision, &kSteps[1]);
+  const auto [from, to] = std::pair(named.number_of(times.front()), named.number_of(times.back()));
+  periods.range = named.describe(from).label + (from == to ? "" : " to " + named.describe(to).label);
 
   const bool gathers_early = step->number_of(early) - step->number_of(times.front()) > kFarPeriods;
   const bool gathers_late = step->number_of(times.back()) - step->number_of(late) > kFarPeriods;

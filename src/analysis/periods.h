@@ -21,6 +21,8 @@ struct Period {
 struct Periods {
   /// "hour", "day", "week", "month", "quarter", "year", "decade" or "century".
   std::string_view unit;
+  /// Such as "1 Jan 2026 to 30 Jun 2026".
+  std::string range;
   /// With no gaps; empty if no answer has a date.
   std::vector<Period> all;
   GroupOf group_of;

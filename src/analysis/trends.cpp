@@ -58,7 +58,7 @@ class Follower {
     if (count_ < 2) return std::nullopt;
     const std::optional<Trend> spike = find_spike(theme);
     const std::optional<Trend> arrival = find_arrival(theme);
-    if (arrival && !(spike && spike->period + 1 < count_ && spike->p < arrival->p)) return arrival;
+    if (arrival) return spike && spike->period + 1 < count_ && spike->p < arrival->p ? spike : arrival;
     const std::optional<Trend> steady = find_steady(theme);
     if (!steady || !spike) return steady ? steady : spike;
     // What holds for most answers is no spike.

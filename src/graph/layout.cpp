@@ -15,13 +15,13 @@ constexpr std::size_t kEpochs = 200;
 // Repulsion grows over these first epochs, so that groups gather before they are pushed apart.
 constexpr float kGatheringEpochs = 50;
 constexpr std::size_t kRepellers = 32;
-constexpr float kRepulsion = 0.5F;
+constexpr float kRepulsion = 3;
 // Bounds the push between two points that nearly coincide.
-constexpr float kSoftening = 0.06F;
+constexpr float kSoftening = 0.5F;
 // Keeps groups that are joined to nothing from drifting away and shrinking the rest.
 constexpr float kGravity = 0.001F;
 // A neighbour's weight falls by a factor of e in so many ranks.
-constexpr float kRankScale = 5;
+constexpr float kRankScale = 4;
 constexpr float kStartSpread = 3;
 
 /// By axis and node. The first nodes come again at the end, so that any `kRepellers` in a row can be read at once.

@@ -41,6 +41,7 @@ Filter describe_time(const Timeline& timeline, const Findings& findings, const C
   Json json{{"kind", "time"},
             {"name", head(corpus.heading(corpus.date_column.value_or(0)), kPageCellBytes)},
             {"unit", timeline.periods.unit},
+            {"range", timeline.periods.range},
             {"reading", findings.describe(timeline.periods)},
             {"trends", Json::array()}};
   for (const Period& period : timeline.periods.all) {
