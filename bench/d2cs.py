@@ -9,6 +9,7 @@ python bench/d2cs.py recall [TEXTS...]      of the shortlist, on those texts
 import itertools
 import json
 import os
+import shutil
 import random
 import statistics
 import subprocess
@@ -127,6 +128,7 @@ def experiments(name: str) -> None:
 
 def run(corpus: Path, labels: list[str]) -> None:
     folder = corpus.with_suffix(".out")
+    shutil.rmtree(folder, ignore_errors=True)  # a rerun would find its vectors there
     before = sum(os.times()[2:4])
     figures, _ = timed(PROGRAM, "run", corpus, "--text", "text", "--method", "d2cs", "-o", folder, "--quiet")
     processor_seconds = sum(os.times()[2:4]) - before

@@ -9,6 +9,7 @@ A full run takes about 40 minutes, nearly all of it the peers'. It keeps their f
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -54,6 +55,7 @@ def scored(figures: Figures, corpus: corpora.Corpus, themes: list[str]) -> Figur
 
 def ours(corpus: corpora.Corpus, *options: object) -> Figures:
     folder = corpus.path.with_suffix(".out")
+    shutil.rmtree(folder, ignore_errors=True)  # a rerun would find its vectors there
     figures, _ = timed(PROGRAM, "run", corpus.path, "-o", folder, "--quiet", *options)
     return scored(figures, corpus, themes_of(folder))
 

@@ -68,7 +68,7 @@ class QuestionAssigner {
       encoder.read_vectors(
           records, wanted, [&](std::uint32_t text) { return question.in_whole(texts.member(text).record); }, vectors);
     } else {
-      encoder.embed(texts, wanted, fitted_.model, vectors, monitor);
+      encoder.embed(texts, wanted, fitted_, vectors, monitor);
     }
     std::vector<Placement> by_text(texts.ordinary());
     by_text.resize(texts.size(), router_.place_nothing());

@@ -16,8 +16,8 @@ namespace conspect {
 
 namespace {
 
-// A theme's threshold is a small share of its usual fit; a student is trusted from this multiple of it.
-constexpr float kTrustedFit = 3;
+// A student draws foreign texts towards the corpus, so it is trusted only from this share of the usual fit.
+constexpr float kTrustedFit = 0.6F;
 
 std::shared_ptr<const Encoder> open_server(const Settings& settings, Options options, const Caches& caches,
                                            const Monitor& monitor) {
@@ -78,7 +78,7 @@ std::unique_ptr<Texts> StoredEncoder::read(const Corpus& corpus, const Monitor& 
   return texts;
 }
 
-void StoredEncoder::embed(const Texts& texts, std::span<const std::uint32_t> wanted, const ThemeModel& model,
+void StoredEncoder::embed(const Texts& texts, std::span<const std::uint32_t> wanted, const Fitted& fitted,
                           VectorFile& vectors, const Monitor& monitor) const {
   const Encoders own = without_ignored_words(encoders(), texts);
   const auto encode = [&](const Encoder& encoder, std::span<const std::uint32_t> chosen, const char* stage) {
@@ -100,9 +100,8 @@ void StoredEncoder::embed(const Texts& texts, std::span<const std::uint32_t> wan
     check_cancelled(monitor);
     const Matrix block = vectors.read(wanted.subspan(begin, end - begin));
     for (std::size_t index = begin; index < end; ++index) {
-      const Place found = place(model, block.row(index - begin));
-      const bool fits = found.theme && (*found.theme >= model.broad_themes() ||
-                                        found.fit >= kTrustedFit * model.thresholds[*found.theme]);
+      const Place found = place(fitted.model, block.row(index - begin));
+      const bool fits = found.theme && found.fit >= kTrustedFit * fitted.mentions.themes.typical_fit;
       is_trusted[index] = static_cast<char>(fits && student_->knows_words_of(texts[wanted[index]]));
     }
   });

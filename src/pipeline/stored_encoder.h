@@ -23,7 +23,7 @@ class StoredEncoder {
 
   /// Fills these texts' rows of `vectors`. A student's vector stands only where it knows the words and the text fits
   /// its theme well; so a text's vector depends on the project alone.
-  void embed(const Texts& texts, std::span<const std::uint32_t> wanted, const ThemeModel& model, VectorFile& vectors,
+  void embed(const Texts& texts, std::span<const std::uint32_t> wanted, const Fitted& fitted, VectorFile& vectors,
              const Monitor& monitor) const;
   /// The same from the user's file, which has `rows` rows; `row_of` gives a text's.
   void read_vectors(std::size_t rows, std::span<const std::uint32_t> wanted,

@@ -51,7 +51,7 @@ void Workbench::load_vectors(OpenProject& open, std::size_t question,
   for (std::uint32_t text = 0; text < is_unstored_.size(); ++text) {
     if (is_unstored_[text]) wanted.push_back(text);
   }
-  if (!encoder_.needs_vectors()) return encoder_.embed(*texts_, wanted, fitted.model, vectors_.vectors, monitor);
+  if (!encoder_.needs_vectors()) return encoder_.embed(*texts_, wanted, fitted, vectors_.vectors, monitor);
   std::unordered_map<std::uint32_t, std::uint32_t> rows;
   for (std::uint32_t row = 0; row < vector_rows.size(); ++row) {
     if (const auto record = vector_rows[row]) rows.emplace(*record, row);

@@ -72,7 +72,7 @@ void write_answers(Database& database, std::size_t question, const Analysis& ana
   auto mention = analysis.mentions.begin();
   std::string mentions;
   for (std::uint32_t record = 0; record < analysis.placements.size(); ++record) {
-    mentions = "[";
+    mentions.assign(1, '[');
     for (; mention != analysis.mentions.end() && mention->source.field.record == record; ++mention) {
       fmt::format_to(std::back_inserter(mentions), R"({}[{},{},{},"{}","{}",{}])", mentions.size() > 1 ? "," : "",
                      mention->source.field.column, mention->source.start, mention->source.end,
