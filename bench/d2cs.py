@@ -9,8 +9,8 @@ python bench/d2cs.py recall [TEXTS...]      of the shortlist, on those texts
 import itertools
 import json
 import os
-import shutil
 import random
+import shutil
 import statistics
 import subprocess
 import sys

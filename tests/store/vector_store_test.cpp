@@ -12,7 +12,8 @@ namespace conspect::test {
 namespace {
 
 /// Returns the vectors, and how many the transformer had to work out.
-std::pair<Matrix, std::size_t> encode(const std::filesystem::path& folder, const std::vector<std::string_view>& texts, bool thorough = false) {
+std::pair<Matrix, std::size_t> encode(const std::filesystem::path& folder, const std::vector<std::string_view>& texts,
+                                      bool thorough = false) {
   VectorStore store(folder, /*may_write=*/true);
   std::atomic<std::size_t> computed = 0;
   VectorCache cache = store.cache();
@@ -34,7 +35,8 @@ TEST(VectorStore, SparesAnUnfinishedJobsWorkAndChangesNoBit) {
   EXPECT_EQ(computed, 1);
   EXPECT_TRUE(resumed == encode(fresh.path(), texts).first);
   const ScratchFolder precise;
-  EXPECT_TRUE(encode(folder.path(), texts, /*thorough=*/true).first == encode(precise.path(), texts, /*thorough=*/true).first);
+  EXPECT_TRUE(encode(folder.path(), texts, /*thorough=*/true).first ==
+              encode(precise.path(), texts, /*thorough=*/true).first);
 }
 
 TEST(VectorStore, StartsAgainIfItsFileIsDamaged) {
