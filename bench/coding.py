@@ -23,6 +23,8 @@ from probe import DATA, MULTILINGUAL, ROOT, print_table
 PROGRAM = ROOT / "build/conspect"
 SIGNS = {"positive": 1, "negative": -1, "unclear": 0}
 JOINTS = [" ", ". ", ", and ", " but "]
+# With how many of their texts. The last needs the student.
+WATCHED_SETS = {"nhs-patient-feedback": 2000, "hotel-reviews": 100, "airline-tweets": None, "reuters": 3000}
 
 
 @dataclass
@@ -187,11 +189,8 @@ def watch(options: list[str]) -> None:
     """Every other case stands in the middle of a long text. A run has few, as they are meant to be rare."""
     cases = read_cases("watch_cases.txt")
     table = []
-    for name, count, runs in [
-        ("nhs-patient-feedback", 2000, 2),
-        ("hotel-reviews", 100, 2),
-        ("airline-tweets", None, 2),
-    ]:
+    runs = 2
+    for name, count in WATCHED_SETS.items():
         base = [row["text"] for row in documents(name)[:count]]
         choose = random.Random(0).sample
         hits: list[list[bool]] = [[], []]

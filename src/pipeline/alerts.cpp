@@ -5,6 +5,9 @@
 #include <set>
 #include <tuple>
 
+#include "base/indices.h"
+#include "base/vector_math.h"
+
 namespace conspect {
 
 namespace {
@@ -16,6 +19,20 @@ constexpr std::size_t kKeptPlaces = 5;
 constexpr std::size_t kFinalists = 300;
 constexpr std::size_t kTextsPerFinalist = 1500;
 constexpr std::size_t kFewestPerConcern = 10;
+constexpr std::size_t kMostPassed = 1000;
+
+/// What a clause loses for saying much what several closer ones say: that is not rare, and is listed already.
+float discount_echo(std::span<const float> vector, const Matrix& closer, const Encoders& encoders) {
+  constexpr std::size_t kEchoes = 3;
+  constexpr float kChanceCloseness = 0.3F;
+  constexpr float kEchoWeight = 0.25F;
+  std::vector<float> cosines(closer.rows());
+  dot_each(closer, vector, cosines);
+  float discount = 0;
+  for (const std::uint32_t row : best_first(cosines, kEchoes))
+    discount += kEchoWeight * std::max(encoders.closeness(cosines[row]) - kChanceCloseness, 0.0F);
+  return discount;
+}
 
 /// The closest first, and one for each record.
 std::vector<Alert> shortlist(std::vector<Alert> alerts, const Corpus& corpus) {
@@ -79,14 +96,22 @@ void Suspects::report(std::vector<Alert>& alerts) {
   clauses.reserve(finalists.size());
   for (const Suspect& finalist : finalists) clauses.push_back(texts[finalist.passage]);
   const Matrix vectors = encode_units(*material_.encoders.precise, clauses, material_.monitor);
+  std::vector<float> scores;
+  std::vector<std::uint32_t> concerns;
   for (std::size_t index = 0; index < finalists.size(); ++index) {
     check_cancelled(material_.monitor);
-    const Suspect& finalist = finalists[index];
-    const Language& language = texts.languages().of(texts[finalist.passage.text]);
+    const Language& language = texts.languages().of(texts[finalists[index].passage.text]);
     const Suspicion found = watcher_.examine(clauses[index], language, vectors.row(index));
-    if (found.score < Watcher::kBar) continue;
-    alerts.push_back({texts.source_of(finalist.record, finalist.passage.span), model_.concerns[found.concern].name,
-                      std::min(found.score, 1.0F)});
+    scores.push_back(found.score);
+    concerns.push_back(found.concern);
+  }
+  Matrix closer(0, vectors.columns());
+  for (const std::uint32_t index : best_first(scores, kMostPassed)) {
+    if (scores[index] < Watcher::kBar) break;
+    const float score = scores[index] - discount_echo(vectors.row(index), closer, material_.encoders);
+    closer.add_row(vectors.row(index));
+    alerts.push_back({texts.source_of(finalists[index].record, finalists[index].passage.span),
+                      model_.concerns[concerns[index]].name, std::clamp(score, 0.0F, 1.0F)});
   }
   alerts = shortlist(std::move(alerts), texts.corpus());
 }

@@ -23,7 +23,7 @@ constexpr std::size_t kLongestQuote = 300;
 constexpr std::size_t kFewestRespondents = 2;
 constexpr std::size_t kRarestSide = 25;
 constexpr float kLeastTone = 0.5F;
-constexpr float kSureTone = 1.4F;
+constexpr float kSureTone = 1.8F;
 
 /// A fair sample of the mentions of one side of a theme, whatever the order of the records.
 class Sample {
@@ -94,8 +94,12 @@ Candidate read_candidate(const Source& source, const Texts& texts) {
   statement.stance = read_stance(text, statement.words, language);
   const auto words = static_cast<float>(statement.words.size());
   const float length = std::min({words / 7, 1.0F, 22 / std::max(words, 1.0F)});
+  // A negation is what the word lists most often misread.
+  const float plainness = statement.stance.negates ? 0.7F : 1;
+  const bool trails_off = !statement.words.empty() && statement.words.back().is(word::kJoiner) &&
+                          !statement.words.back().is(word::kParticle);
   return {source, text, read_leaning(text, statement.words, language),
-          std::sqrt(quotability(statement, text)) * length};
+          std::sqrt(quotability(statement, text)) * length * plainness * (trails_off ? 0.3F : 1)};
 }
 
 std::vector<Candidate> most_readable(Sample& sample, const Texts& texts, const Analysis& analysis) {

@@ -101,12 +101,14 @@ class Reader {
         return feel(kind.weight);
       case Role::kIdiom:
         leaning_.feeling += kind.weight;
+        is_content_ = is_content_ || kind.weight > 0;
         return;
       case Role::kNegation:
         return negate();
       case Role::kRequest:
       case Role::kOpeningRequest:
-        leaning_.asks = true;
+        // "I cannot think of anything that could be improved" asks for nothing.
+        leaning_.asks = leaning_.asks || !is_content_;
         return;
       case Role::kProposal:
         if (leaning_.proposal == 0) leaning_.proposal = kind.weight * (has_negation_ ? -1.0F : 1.0F);
@@ -149,6 +151,7 @@ class Reader {
   bool has_negation_ = false;
   bool is_bare_ = false;
   bool is_reversed_ = false;
+  bool is_content_ = false;
 };
 
 }  // namespace

@@ -32,6 +32,7 @@ TEST(Leaning, WhatIsWishedForIsNoPraise) {
     EXPECT_LE(lean(wish).feeling, 0) << wish;
   }
   EXPECT_FALSE(lean("I feel better").asks);
+  EXPECT_FALSE(lean("I cannot think of anything that could be improved").asks);
 }
 
 TEST(Leaning, TellsForFromAgainst) {
