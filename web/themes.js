@@ -64,7 +64,7 @@ function rowParts(scope, theme, largest, lead) {
 }
 
 function themeRow(scope, theme, largest) {
-  const lead = theme.level === "rest" ? span("lead names", isolated("These mention none of the themes.")) : leadOf(scope.question, theme);
+  const lead = theme.level === "rest" ? span("lead names", isolated("These mention none of the themes.")) : !scope.isNarrowed && leadOf(scope.question, theme);
   const row = element("li", { className: theme.level === "rest" ? "unplaced" : theme.level }, themeLink(theme, "row", rowParts(scope, theme, largest, lead)));
   row.dataset.theme = theme.id;
   return row;
@@ -87,9 +87,9 @@ function areaRow(scope, area, largest) {
   return row;
 }
 
-// `last` stays at the end.
+// `last` stays at the end. Under a filter, only what is mentioned has a row, and no quote, which might not match.
 export function ranking(scope, themes, ...last) {
-  const all = [...scope.tally.ranked(themes), ...last];
+  const all = [...scope.tally.ranked(themes), ...last].filter((theme) => !scope.isNarrowed || scope.tally.raw[theme.index] > 0);
   const largest = Math.max(...all.map((theme) => scope.tally.weighted[theme.index]));
   const rows = all.map((theme) => (theme.level === "area" ? areaRow : themeRow)(scope, theme, largest));
   return block("ranked", element("ol", { className: "ranking", dir: scope.question.direction }, rows));

@@ -171,7 +171,7 @@ TEST(Trends, ARealTrendSurvivesAnUnrelatedColumnAndOneThatFollowsTime) {
   std::vector<Answer> answers = with_share(1500, [](double day) { return 0.05 + day / 2500; });
   for (std::size_t index = 0; index < answers.size(); ++index) answers[index].value = index % 2 == 0 ? "a" : "b";
   EXPECT_EQ(movement_of_first_theme(answers), "rising");
-  for (Answer& answer : answers) answer.value = "v" + std::to_string(answer.day / 70);
+  for (Answer& answer : answers) answer.value = std::to_string(answer.day / 70) + ".0.1";
   EXPECT_EQ(movement_of_first_theme(answers), "rising");
 }
 

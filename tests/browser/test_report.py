@@ -4,7 +4,7 @@ import json
 
 import pytest
 from mock_llm import MockLlm, reported, usual_answer
-from pages import LEXICAL, every, one, settle, show, texts_of, wait_for
+from pages import LEXICAL, every, one, page_data, press, settle, show, texts_of, wait_for
 from runs import Run, subject, write_csv, write_texts
 from selenium.webdriver.common.keys import Keys
 
@@ -68,6 +68,33 @@ def test_hebrew_runs_right_to_left(chromium, report):
     report(["החדר היה נקי מאוד והמיטה נוחה.", "החדר היה נקי ומרווח."])
     for selector in ("#summary .quote", ".theme .row"):
         assert one(chromium, selector).value_of_css_property("direction") == "rtl"
+
+
+def test_areas_open_their_arrows_follow_the_language_and_news_comes_first(chromium, report):
+    def arrow():
+        return chromium.execute_script("return getComputedStyle(document.querySelector('.area .title'), '::after').rotate")
+
+    run = report(subject("parking") + subject("login") + subject("food"), "--themes", 18)
+    assert arrow() == "-45deg" and not one(chromium, ".area .theme").is_displayed()
+    one(chromium, ".area summary").send_keys(Keys.ENTER)
+    assert arrow() == "45deg"
+    press(chromium, Keys.TAB)
+    press(chromium, Keys.ENTER)
+    assert one(chromium, "#theme .name").text in run.names
+
+    data = page_data(run.folder)
+    (question,) = data["questions"]
+    question["method"]["language"] = "he"
+    question["news"] = {"batch": "july.csv", "records": 9, "quotes": question["quotes"][:1]}
+    question["themes"][3]["new"] = True
+    data["history"] = ["rename t3"]
+    start, rest = run.file("report.html").split('id="data">')
+    (run.folder / "report.html").write_text(f'{start}id="data">{json.dumps(data)}{rest[rest.index("</script>") :]}')
+    chromium.get("about:blank")
+    show(chromium, run.folder)
+    assert arrow() == "135deg"
+    assert texts_of(chromium, "main h2")[0] == "What is new" and texts_of(chromium, "#news .name") == [run.names[3]]
+    assert len(every(chromium, "#news .quote")) == 1 and "rename t3" in one(chromium, "#about").text
 
 
 def test_without_texts_a_quote_stands_alone(chromium, report):

@@ -65,7 +65,7 @@ def recount(folder, keeps):
 
 def assert_counts(page, expected):
     shown = shown_counts(page)
-    assert {theme: shown[theme][:2] for theme in expected} == expected
+    assert {theme: shown.get(theme, ["0", "0%"])[:2] for theme in expected} == expected
 
 
 def test_each_question_agrees_with_the_result(chromium, survey):
