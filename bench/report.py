@@ -37,7 +37,7 @@ def read_map(folder: Path) -> tuple[Rows, Rows]:
     database = sqlite3.connect(folder / "conspect.db")
     points = json.loads(database.execute("SELECT analysis FROM questions").fetchone()[0])["map"]
     hash_of = dict(database.execute("SELECT record, text_hash FROM answers"))
-    vector_of = {}
+    vector_of: dict[int, NDArray[np.int16]] = {}
     for hashes, data in database.execute("SELECT hashes, data FROM vectors"):
         keys = np.frombuffer(hashes, np.int64).tolist()
         vector_of.update(zip(keys, np.frombuffer(data, np.int16).reshape(len(keys), -1), strict=True))
@@ -131,7 +131,7 @@ def repeat_tweets(work: Path, records: int) -> Path:
 def analyse_large(work: Path) -> dict[str, Path]:
     """With the lexical encoder, which is quick, and gives a page of the same kind."""
     filters = ["--date", "date", "--compare", "airline", "--compare", "sentiment"]
-    sources = [(corpora.newsgroups(work).path, []), (corpora.wordnet(work).path, [])]
+    sources: list[tuple[Path, list[str]]] = [(corpora.newsgroups(work).path, []), (corpora.wordnet(work).path, [])]
     sources += [(repeat_tweets(work, records), filters) for records in (200_000, 1_000_000)]
     return {
         source.stem: analyse(source, source.with_suffix(".lexical"), "--embedding-model", "lexical", *options)

@@ -72,7 +72,9 @@ def test_hebrew_runs_right_to_left(chromium, report):
 
 def test_areas_open_their_arrows_follow_the_language_and_news_comes_first(chromium, report):
     def arrow():
-        return chromium.execute_script("return getComputedStyle(document.querySelector('.area .title'), '::after').rotate")
+        return chromium.execute_script(
+            "return getComputedStyle(document.querySelector('.area .title'), '::after').rotate"
+        )
 
     run = report(subject("parking") + subject("login") + subject("food"), "--themes", 18)
     assert arrow() == "-45deg" and not one(chromium, ".area .theme").is_displayed()

@@ -197,7 +197,8 @@ def test_the_map_zooms_names_a_dot_and_keeps_its_labels_apart(chromium, survey):
            const { left, top } = canvas.getBoundingClientRect();
            const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
            const place = (at) => [left + (at >> 2) % canvas.width, top + (at >> 2) / canvas.width].map(Math.round);
-           const isDot = (value, at) => at % 4 === 3 && value > 150 && document.elementFromPoint(...place(at)) === canvas;
+           const isDot = (value, at) =>
+             at % 4 === 3 && value > 150 && document.elementFromPoint(...place(at)) === canvas;
            return place(pixels.findIndex(isDot));""",
         canvas,
     )
