@@ -137,6 +137,8 @@ struct Method {
   bool operator==(const Method&) const = default;
 };
 
+struct Census;
+
 /// The themes of one question. Its records are numbered as in its own corpus.
 struct Analysis {
   /// The question's records, with the question's text columns: one, or several that are joined.
@@ -167,6 +169,8 @@ struct Analysis {
   std::optional<Sampling> sampling;
   /// If that method found the themes.
   std::optional<D2csResult> d2cs;
+  /// If the records are a sample of a corpus that was counted elsewhere: those counts, which replace their own.
+  std::shared_ptr<const Census> census;
 };
 
 /// Records that were read together.

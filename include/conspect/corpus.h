@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ enum class DecimalMark {
 struct InputOptions {
   /// Files and folders; "-" is standard input.
   std::vector<std::filesystem::path> paths;
+  /// Those of them that are in memory, and are not opened.
+  std::map<std::filesystem::path, Table> tables;
   /// The free-text columns. Each is a question of its own, unless they are joined.
   std::vector<std::string> text;
   bool join = false;
