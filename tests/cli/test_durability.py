@@ -1,0 +1,181 @@
+"""Nothing is lost: kills, a full disk, two writers, damage, and the stored format."""
+
+import fcntl
+import os
+import random
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from projects import LEXICAL, REPORTS, Project
+from runs import subject, write_csv, write_texts
+
+FOOD, LOGIN, PARKING = subject("food"), subject("login"), subject("parking")
+
+
+@pytest.fixture
+def project(conspect, tmp_path):
+    return Project.make(conspect, write_texts(tmp_path / "in.csv", FOOD + LOGIN), *LEXICAL)
+
+
+@pytest.fixture
+def batch(tmp_path):
+    return write_csv(tmp_path / "batch.csv", [(f"n{n}", text) for n, text in enumerate(PARKING)])
+
+
+def copy(project, path):
+    shutil.rmtree(path, ignore_errors=True)
+    return Project(project.conspect, shutil.copytree(project.folder, path))
+
+
+def assert_whole(project, states):
+    project("verify")
+    assert project.bytes() in states and sorted(path.name for path in project.folder.iterdir()) == [
+        "conspect.db",
+        *REPORTS,
+    ]
+
+
+def test_a_kill_leaves_the_old_state_or_the_new(program, project, batch, tmp_path):
+    finished = copy(project, tmp_path / "finished")
+    start = time.perf_counter()
+    finished("add", batch)
+    seconds = time.perf_counter() - start
+    chance = random.Random(0)
+    for _ in range(12):
+        trial = copy(project, tmp_path / "trial")
+        with subprocess.Popen([program, "add", trial.folder, batch, "-q"], stdout=subprocess.DEVNULL) as process:
+            time.sleep(chance.uniform(0.3, 1.1) * seconds)
+            process.kill()
+        assert_whole(trial, [project.bytes(), finished.bytes()])
+        trial("add", batch)
+        assert trial.bytes() == finished.bytes()
+
+
+def test_reports_that_waited_for_their_rename_are_put_in_place(project, batch, tmp_path):
+    before = project.bytes()
+    after = project.change("add", batch).bytes()
+    for number, name in enumerate(REPORTS[1:]):
+        (project.folder / name).rename(project.folder / f".conspect-{number}.tmp")
+        (project.folder / name).write_bytes(before[name])
+    (project.folder / ".conspect-half.tmp").write_text("half a file")
+    assert_whole(project, [after])
+
+
+@pytest.mark.parametrize("share", [0.02, 0.3, 1.0])
+def test_a_full_disk_changes_nothing(program, project, batch, share):
+    before = project.bytes()
+    limit = int(share * len(project.file("conspect.db")))
+
+    def cap():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    done = subprocess.run(
+        [program, "add", project.folder, batch, "-q"], capture_output=True, preexec_fn=cap, check=False
+    )
+    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1
+    assert_whole(project, [before])
+
+
+def test_an_interrupted_run_resumes_from_its_vectors(conspect, program, example, tmp_path):
+    log = tmp_path / "out/conspect-unfinished.db-wal"
+    with subprocess.Popen([program, "run", example, "-o", tmp_path / "out", "-q", "--threads", "1"]) as process:
+        while not log.exists() or log.stat().st_size < 500_000:
+            assert process.poll() is None
+            time.sleep(0.002)
+        process.kill()
+    shutil.copytree(tmp_path / "out", tmp_path / "seen")
+    with closing(sqlite3.connect(tmp_path / "seen/conspect-unfinished.db")) as database:
+        assert database.execute("SELECT count(*) FROM embeddings").fetchone()[0] > 50
+    for name in ("out", "straight"):
+        conspect("run", example, "-o", tmp_path / name)
+    assert_whole(Project(conspect, tmp_path / "out"), [Project(conspect, tmp_path / "straight").bytes()])
+
+
+def test_a_second_writer_waits(program, project):
+    held = os.open(project.folder, os.O_RDONLY)
+    fcntl.flock(held, fcntl.LOCK_EX)
+    commands = [[program, "edit", project.folder, "rename", key, f"Named {key}"] for key in ("t1", "t2")]
+    writers = [
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) for command in commands
+    ]
+    assert all("waiting" in writer.stderr.readline() for writer in writers)
+    os.close(held)
+    assert [(writer.communicate(), writer.returncode)[1] for writer in writers] == [0, 0]
+    assert [project.check().themes[key]["name"] for key in ("t1", "t2")] == ["Named t1", "Named t2"]
+
+
+@pytest.mark.parametrize("work", ["edit", "add", "table"])
+def test_a_run_never_replaces_the_users_work_unasked(conspect, project, batch, tmp_path, work):
+    if work == "table":
+        with closing(sqlite3.connect(project.folder / "conspect.db")) as database:
+            database.execute("CREATE TABLE mine (note)")
+    else:
+        project(work, *(("rename", "t1", "Mine") if work == "edit" else (batch,)))
+    before = project.file("conspect.db")
+    again = ("run", tmp_path / "in.csv", "-o", project.folder, *LEXICAL)
+    done = conspect(*again, check=False)
+    assert done.returncode == 2 and "conspect add" in done.stderr and "--overwrite" in done.stderr
+    assert project.file("conspect.db") == before
+    conspect(*again, "--overwrite")
+    assert "history" not in project.check().result
+
+
+def test_files_are_no_more_readable_than_the_input(conspect, project, batch, tmp_path):
+    def modes(folder):
+        return {path.stat().st_mode & 0o077 for path in folder.iterdir()}
+
+    batch.chmod(0o640)
+    assert modes(project.change("add", batch).folder) == {0o040}
+    batch.chmod(0o600)
+    private = Project.make(conspect, batch, *LEXICAL, "--xlsx")
+    assert modes(private.change("edit", "rename", "t1", "Mine").folder) == {0}
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ("PRAGMA user_version = 2", "format 2"),
+        ("DELETE FROM records WHERE record = 59", "damaged"),
+        ("UPDATE answers SET theme = 't77' WHERE record = 3", "damaged"),
+        ('UPDATE answers SET mentions = \'[[1,0,9999,"","",0]]\'', "damaged"),
+        ("UPDATE models SET fitted = substr(fitted, 1, 99)", "damaged"),
+        ("DROP TABLE themes", "damaged"),
+        (None, "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_database_is_refused(project, batch, damage, cause):
+    path = project.folder / "conspect.db"
+    if damage:
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute(damage)
+    else:
+        os.truncate(path, path.stat().st_size // 2)
+    for words in (["add", batch], ["assign", batch], ["edit", "rename", "t1", "x"], ["search", "soup"], ["verify"]):
+        assert cause in project.refuses(*words)
+
+
+@pytest.mark.parametrize("fixture", sorted((Path(__file__).parent / "projects").iterdir()), ids=lambda path: path.name)
+def test_a_project_of_each_format_opens_whole(conspect, fixture, tmp_path):
+    project = Project(conspect, shutil.copytree(fixture, tmp_path / "copy"))
+    project("verify")
+    rows, mentions, themes = project.rows, project.mentions, project.themes
+    assert project.assign([row["text"] for row in rows if row["theme_id"]]) == [
+        row["theme_id"] for row in rows if row["theme_id"]
+    ]
+    assert "match" in project("search", "soup").stdout
+    batch = write_csv(tmp_path / "b.csv", [("new", "The soup was salty and cold.", "1")], ("id", "text", "weight"))
+    assert project.change("add", batch).theme_of("new") == rows[0]["theme_id"]
+    project.change("edit", "undo")
+    assert (project.rows, project.mentions) == (rows, mentions)
+    assert all(project.themes[key][name] == value for key, theme in themes.items() for name, value in theme.items())
+    for _ in project.result["history"]:
+        project.change("edit", "undo")
+    assert len(project.rows) == 60
