@@ -1,7 +1,6 @@
 #include "commands.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "base/task.h"
 #include "conspect/embed.h"
@@ -13,6 +12,7 @@
 #include "evaluate.h"
 #include "fidelity.h"
 #include "inspect.h"
+#include "output.h"
 #include "overview.h"
 #include "project.h"
 #include "report/files.h"
@@ -43,13 +43,13 @@ void analyse(const Arguments& arguments, Console& console) {
   note(console.monitor(), sharing_notice(study.output));
   console.clear();
   if (arguments.format == Format::kJson) {
-    fmt::print("{}", to_json(study));
+    print("{}", to_json(study));
   } else if (arguments.format == Format::kJsonLines) {
-    fmt::print("{}", to_json_lines(study));
+    print("{}", to_json_lines(study));
   } else {
-    const std::size_t width = terminal_width(STDOUT_FILENO);
+    const std::size_t width = result_width();
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    fmt::print(
+    print(
         "{}\n{}, in {:.1f} s. Report: {}\n", render_overview(study, width > 0 ? width : kWidthOfNoTerminal),
         study.questions.size() == 1 ? describe_levels(study.questions[0]) : counted(study.questions.size(), "question"),
         elapsed.count(), printable((folder / "report.html").string()));
@@ -60,13 +60,13 @@ void print_summaries(const Arguments& arguments, Console& console) {
   const Corpus corpus = read_corpus(arguments.input, console.monitor());
   const std::vector<GroupSummary> summaries = summarize(corpus, arguments.options, console.monitor());
   console.clear();
-  if (arguments.format == Format::kText) return fmt::print("{}", render_summaries(summaries, corpus));
+  if (arguments.format == Format::kText) return print("{}", render_summaries(summaries, corpus));
   const bool is_array = arguments.format == Format::kJson && (corpus.group_column || summaries.size() > 1);
   for (const GroupSummary& summary : summaries) {
     const std::string_view before = !is_array ? "" : &summary == summaries.data() ? "[" : ",";
-    fmt::print("{}{}\n", before, to_json(summary, corpus));
+    print("{}{}\n", before, to_json(summary, corpus));
   }
-  if (is_array) fmt::print("]\n");
+  if (is_array) print("]\n");
 }
 
 void embed(const Arguments& arguments, Console& console) {
@@ -74,13 +74,12 @@ void embed(const Arguments& arguments, Console& console) {
   const Corpus corpus = read_corpus(arguments.input, console.monitor());
   embed_to_file(corpus, arguments.options, arguments.output, console.monitor());
   console.clear();
-  fmt::print("{} in {}\n", counted(corpus.size(), "vector"), printable(arguments.output.string()));
+  print("{} in {}\n", counted(corpus.size(), "vector"), printable(arguments.output.string()));
 }
 
 void list_models() {
   for (const DefaultModel& model : default_models()) {
-    fmt::print("{:<60}  {:<14}  for {}\n", model.name, model.downloaded ? "downloaded" : "not downloaded",
-               model.purpose);
+    print("{:<60}  {:<14}  for {}\n", model.name, model.downloaded ? "downloaded" : "not downloaded", model.purpose);
   }
 }
 
@@ -89,7 +88,7 @@ void download_models(std::vector<std::string> names, Console& console) {
   for (const std::string& name : names) {
     download_model(name, console.monitor());
     console.clear();
-    fmt::print("{} is ready\n", printable(name));
+    print("{} is ready\n", printable(name));
   }
 }
 

@@ -5,38 +5,48 @@
 #include <string>
 #include <string_view>
 
+#include "arguments.h"
 #include "conspect/monitor.h"
 #include "report/masking.h"
 
 namespace conspect::cli {
 
-/// The columns of the terminal behind a file descriptor; 0 if it is no terminal.
-std::size_t terminal_width(int descriptor);
+inline constexpr std::string_view kOutOfMemory = "out of memory; close other programs, or try a part of the input";
 
-/// Standard error: notes, and on a terminal a progress bar. Also turns Ctrl-C into cancellation.
+/// Where notes and progress go, and where an interrupt comes from. Any thread may call these.
+struct Terminal {
+  std::function<void(std::string_view)> write;
+  /// In columns; 0 if it cannot show a progress bar.
+  std::function<std::size_t()> width;
+  std::function<bool()> interrupted;
+};
+
+/// Shows a job's notes and its progress bar.
 class Console {
  public:
-  Console();
+  explicit Console(Terminal terminal) : terminal_(std::move(terminal)) {}
   ~Console() { clear(); }
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
 
+  /// Heeds --quiet and --redact from now on.
+  void obey(const Arguments& arguments);
   /// Valid while the console lives.
   Monitor monitor();
   /// Removes the bar, so that something else may be printed.
   void clear();
+  /// A note or an error, which may cite a cell, made fit to show.
+  std::string safe(std::string_view message) const;
   void print_error(std::string_view message);
-  static bool interrupted();
-
-  bool quiet = false;
-  /// For notes and errors, which may cite a cell.
-  Masker masker{OutputOptions{}};
 
  private:
   using Clock = std::chrono::steady_clock;
 
   void draw(std::string_view stage, double fraction);
 
+  Terminal terminal_;
+  bool quiet_ = false;
+  Masker masker_{OutputOptions{}};
   std::mutex mutex_;
   std::string stage_;
   /// Time left is judged from the progress since the bar last went back.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "conspect/distribution.h"
+#include "output.h"
 #include "print_json.h"
 #include "report/reconstructed.h"
 #include "text/unicode.h"
@@ -14,7 +15,7 @@ namespace {
 void print_reconstructions(std::span<const Reconstruction> reconstructions, Format format) {
   if (format == Format::kText) {
     for (const Reconstruction& each : reconstructions) {
-      fmt::print("{}: {}  [cosine {:.3f}]\n", kReconstructedLabel, printable(each.text), each.cosine);
+      print("{}: {}  [cosine {:.3f}]\n", kReconstructedLabel, printable(each.text), each.cosine);
     }
     return;
   }
@@ -49,10 +50,10 @@ void handle_distribution(const Arguments& arguments, Console& console) {
                       arguments.format);
   }
   const bool has_samples = arguments.command == Command::kSampleDistribution;
-  fmt::print("{} distribution of {} ({}, {}) in {}\n",
-             has_samples ? counted(arguments.options.summary.vec2summ.samples, "sample") + " from the" : "The",
-             counted(facts.texts, "text"), printable(facts.encoder), counted(facts.dimensions, "dimension"),
-             printable(arguments.output.string()));
+  print("{} distribution of {} ({}, {}) in {}\n",
+        has_samples ? counted(arguments.options.summary.vec2summ.samples, "sample") + " from the" : "The",
+        counted(facts.texts, "text"), printable(facts.encoder), counted(facts.dimensions, "dimension"),
+        printable(arguments.output.string()));
 }
 
 }  // namespace conspect::cli

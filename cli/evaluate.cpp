@@ -6,6 +6,7 @@
 
 #include "conspect/error.h"
 #include "evaluate_run.h"
+#include "output.h"
 #include "print_json.h"
 #include "report/d2cs_json.h"
 #include "text/unicode.h"
@@ -22,11 +23,11 @@ Json to_json(const LabelEvaluation& evaluation) {
 }
 
 void print_text(const LabelEvaluation& evaluation, UnplacedRule rule) {
-  fmt::print("{} against {} in \"{}\", on {} of {}\n", counted(evaluation.themes, "theme"),
-             counted(evaluation.labels, "label"), printable(evaluation.column), with_commas(evaluation.scored),
-             counted(evaluation.records, "record"));
+  print("{} against {} in \"{}\", on {} of {}\n", counted(evaluation.themes, "theme"),
+        counted(evaluation.labels, "label"), printable(evaluation.column), with_commas(evaluation.scored),
+        counted(evaluation.records, "record"));
   const auto tell = [](std::size_t records, std::string_view fate) {
-    if (records > 0) fmt::print("  {} {}\n", with_commas(records), fate);
+    if (records > 0) print("  {} {}\n", with_commas(records), fate);
   };
   tell(evaluation.unlabelled, "without a label: left out");
   tell(evaluation.blank, "without a text: left out");
@@ -35,10 +36,10 @@ void print_text(const LabelEvaluation& evaluation, UnplacedRule rule) {
                                 ? "without a theme: one more group"
                                 : "without a theme: each a group of its own, and a miss for purity");
   const auto& [ari, ami, nmi, purity] = evaluation.scores;
-  fmt::print("\nARI     {:7.4f}  pairs of records grouped alike; 0 by chance, 1 at best\n", ari);
-  fmt::print("AMI     {:7.4f}  shared information; 0 by chance, 1 at best\n", ami);
-  fmt::print("NMI     {:7.4f}  the same, not corrected for chance\n", nmi);
-  fmt::print("Purity  {:7.4f}  records that have their theme's commonest label\n", purity);
+  print("\nARI     {:7.4f}  pairs of records grouped alike; 0 by chance, 1 at best\n", ari);
+  print("AMI     {:7.4f}  shared information; 0 by chance, 1 at best\n", ami);
+  print("NMI     {:7.4f}  the same, not corrected for chance\n", nmi);
+  print("Purity  {:7.4f}  records that have their theme's commonest label\n", purity);
 }
 
 Json with_scores(Json json, const RougeScores& scores) {
@@ -62,18 +63,18 @@ void print_scores(const SummaryEvaluation& evaluation, Format format) {
 
 void print_text(const SummaryEvaluation& evaluation, const RougeOptions& options) {
   const std::size_t count = evaluation.summaries.size();
-  fmt::print("{}, {}\n\n{:<9}  {:>7}  {:>9}  {:>7}\n",
-             count == 1 ? "1 summary against " + counted(evaluation.summaries[0].references, "reference")
-                        : fmt::format("The mean of {} summaries", with_commas(count)),
-             !options.wordnet.empty() ? "stemmed, with WordNet's irregular forms"
-             : options.stem           ? "stemmed"
-                                      : "not stemmed",
-             "", "Recall", "Precision", "F1");
+  print("{}, {}\n\n{:<9}  {:>7}  {:>9}  {:>7}\n",
+        count == 1 ? "1 summary against " + counted(evaluation.summaries[0].references, "reference")
+                   : fmt::format("The mean of {} summaries", with_commas(count)),
+        !options.wordnet.empty() ? "stemmed, with WordNet's irregular forms"
+        : options.stem           ? "stemmed"
+                                 : "not stemmed",
+        "", "Recall", "Precision", "F1");
   for (std::size_t measure = 0; measure < kRougeNames.size(); ++measure) {
     std::string name(kRougeNames[measure]);
     for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
     const auto& [recall, precision, f1] = evaluation.mean[measure];
-    fmt::print("{:<9}  {:7.4f}  {:9.4f}  {:7.4f}\n", name, recall, precision, f1);
+    print("{:<9}  {:7.4f}  {:9.4f}  {:7.4f}\n", name, recall, precision, f1);
   }
 }
 
@@ -91,9 +92,9 @@ void evaluate_grouping(const EvaluateArguments& arguments, Format format, Consol
   console.clear();
   if (format == Format::kText) {
     if (scores) print_text(*scores, arguments.labels.unplaced);
-    if (scores && d2cs) fmt::print("\n");
+    if (scores && d2cs) print("\n");
     if (d2cs) print_rounds(*d2cs);
-    if ((scores || d2cs) && agreement) fmt::print("\n");
+    if ((scores || d2cs) && agreement) print("\n");
     if (agreement) print_agreement(*agreement);
     return;
   }

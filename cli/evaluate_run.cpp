@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "output.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {
@@ -38,29 +39,29 @@ std::vector<Measure> measures() {
 }  // namespace
 
 void print_rounds(const D2csResult& result) {
-  fmt::print("D2CS kept round {} of {} (stop: {}; judge: {})\n\n{:<18}", result.kept_round + 1, result.rounds.size(),
-             name_of(result.stop), printable(result.judge), "Round");
-  for (std::size_t round = 1; round <= result.rounds.size(); ++round) fmt::print(" {:>7}", round);
-  fmt::print("\n{:<18}", "Clusters");
-  for (const D2csRound& round : result.rounds) fmt::print(" {:>7}", round.clusters);
-  fmt::print("\n");
+  print("D2CS kept round {} of {} (stop: {}; judge: {})\n\n{:<18}", result.kept_round + 1, result.rounds.size(),
+        name_of(result.stop), printable(result.judge), "Round");
+  for (std::size_t round = 1; round <= result.rounds.size(); ++round) print(" {:>7}", round);
+  print("\n{:<18}", "Clusters");
+  for (const D2csRound& round : result.rounds) print(" {:>7}", round.clusters);
+  print("\n");
   for (const Measure& measure : measures()) {
     if (std::ranges::none_of(result.rounds, [&](const D2csRound& round) { return measure.read(round).has_value(); }))
       continue;
-    fmt::print("{:<18}", measure.name);
+    print("{:<18}", measure.name);
     for (const D2csRound& round : result.rounds) {
       const std::optional<double> value = measure.read(round);
-      fmt::print(" {:>7}", value ? fmt::format("{:.4f}", *value) : "-");
+      print(" {:>7}", value ? fmt::format("{:.4f}", *value) : "-");
     }
-    fmt::print("  {}\n", measure.meaning);
+    print("  {}\n", measure.meaning);
   }
 }
 
 void print_agreement(const RunAgreement& agreement) {
-  fmt::print("AMJI {:.4f} on {}: each theme's Jaccard index with its best match in the other run; 1 at best\n",
-             agreement.amji, counted(agreement.records, "record"));
+  print("AMJI {:.4f} on {}: each theme's Jaccard index with its best match in the other run; 1 at best\n",
+        agreement.amji, counted(agreement.records, "record"));
   for (std::size_t round = 0; round < agreement.rounds.size(); ++round)
-    fmt::print("  {:.4f} in round {}\n", agreement.rounds[round], round + 1);
+    print("  {:.4f} in round {}\n", agreement.rounds[round], round + 1);
 }
 
 }  // namespace conspect::cli

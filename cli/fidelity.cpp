@@ -7,6 +7,7 @@
 #include "analysis/sampling_json.h"
 #include "conspect/error.h"
 #include "conspect/evaluate_run.h"
+#include "output.h"
 #include "print_json.h"
 #include "store/project.h"
 #include "text/unicode.h"
@@ -70,10 +71,10 @@ Json to_json(const FidelityEvaluation& evaluation) {
 }
 
 void print_comparison(const FidelityTrial& trial, const Comparison& comparison) {
-  fmt::print("\n{}, {}: ", counted(trial.texts, "text"), name_of(trial.distribution));
-  if (!comparison.lost.empty()) return fmt::print("no comparison, as {}\n", comparison.lost);
-  fmt::print("the model's ratings from 1 to 5 against {}, blind (shown first, shown second)\n{:<16}  {:<10}  Direct\n",
-             counted(comparison.texts_shown, "text"), "", "Vec2Summ");
+  print("\n{}, {}: ", counted(trial.texts, "text"), name_of(trial.distribution));
+  if (!comparison.lost.empty()) return print("no comparison, as {}\n", comparison.lost);
+  print("the model's ratings from 1 to 5 against {}, blind (shown first, shown second)\n{:<16}  {:<10}  Direct\n",
+        counted(comparison.texts_shown, "text"), "", "Vec2Summ");
   for (std::size_t criterion = 0; criterion < kCriteria.size(); ++criterion) {
     const auto cell = [&](const Comparison::Side& side) {
       const double first = side.ratings[0][criterion], second = side.ratings[1][criterion];
@@ -81,32 +82,30 @@ void print_comparison(const FidelityTrial& trial, const Comparison& comparison) 
     };
     std::string name(kCriteria[criterion]);
     std::ranges::replace(name, '_', ' ');
-    fmt::print("{:<16}  {}  {}\n", name, cell(comparison.vec2summ), cell(comparison.direct));
+    print("{:<16}  {}  {}\n", name, cell(comparison.vec2summ), cell(comparison.direct));
   }
 }
 
 void print_text(const FidelityEvaluation& evaluation) {
-  fmt::print(
+  print(
       "Fidelity is a text's highest cosine to a reconstruction, averaged; in brackets, to as many random texts.\n"
       "By {}, with {} held out.\n\n",
       printable(evaluation.encoder), counted(evaluation.held_out, "text"));
   constexpr std::string_view kRow = "{:>7}  {:<12}  {:<13}  {:<13}  {:>11}  {}\n";
-  fmt::print(kRow, "Texts", "Distribution", "As published", "Held out", "Compression",
-             "Cosine to sample (nearest text's)");
+  print(kRow, "Texts", "Distribution", "As published", "Held out", "Compression", "Cosine to sample (nearest text's)");
   const auto pair = [](double own, double baseline) { return fmt::format("{:.3f} ({:.3f})", own, baseline); };
   for (const FidelityTrial& trial : evaluation.trials) {
-    fmt::print(kRow, with_commas(trial.texts), name_of(trial.distribution),
-               pair(trial.published.reconstructions, trial.published.random_texts),
-               trial.held_out ? pair(trial.held_out->reconstructions, trial.held_out->random_texts) : "",
-               fmt::format("{:.2f}%", 100 * trial.compression),
-               pair(mean(trial.sampling, &Reconstruction::cosine),
-                    mean(trial.sampling, &Reconstruction::nearest_text_cosine)));
+    print(kRow, with_commas(trial.texts), name_of(trial.distribution),
+          pair(trial.published.reconstructions, trial.published.random_texts),
+          trial.held_out ? pair(trial.held_out->reconstructions, trial.held_out->random_texts) : "",
+          fmt::format("{:.2f}%", 100 * trial.compression),
+          pair(mean(trial.sampling, &Reconstruction::cosine),
+               mean(trial.sampling, &Reconstruction::nearest_text_cosine)));
   }
   if (const auto& recovery = evaluation.recovery) {
-    fmt::print("\nInverting {}: cosine {} and token F1 {}; in brackets, before correction\n",
-               counted(recovery->texts, "held-out text"),
-               pair(recovery->corrected.cosine, recovery->first_guess.cosine),
-               pair(recovery->corrected.token_f1, recovery->first_guess.token_f1));
+    print("\nInverting {}: cosine {} and token F1 {}; in brackets, before correction\n",
+          counted(recovery->texts, "held-out text"), pair(recovery->corrected.cosine, recovery->first_guess.cosine),
+          pair(recovery->corrected.token_f1, recovery->first_guess.token_f1));
   }
   for (const FidelityTrial& trial : evaluation.trials) {
     if (trial.comparison) print_comparison(trial, *trial.comparison);

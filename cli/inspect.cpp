@@ -7,6 +7,7 @@
 
 #include "conspect/inspect.h"
 #include "input/dates.h"
+#include "output.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {
@@ -78,18 +79,18 @@ void print_columns(const Inspection& inspection) {
     names.push_back(one_line(question.empty() ? name : fmt::format("{}: {}", name, question), kNameWidth));
     width = std::max(width, display_width(names.back()));
   }
-  const auto print = [&](std::string_view number, const std::string& name, std::string_view filled,
-                         std::string_view role, std::string_view cell) {
+  const auto print_row = [&](std::string_view number, const std::string& name, std::string_view filled,
+                             std::string_view role, std::string_view cell) {
     const std::string start = fmt::format("{:>5}  {}{}  {:>9}  {:<9}  ", number, name,
                                           std::string(width - display_width(name), ' '), filled, role);
     const std::string line = start + one_line(cell, kLineWidth - std::min(kLineWidth - 10, display_width(start)));
-    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+    print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
   };
-  print("No.", "Column", "Filled", "Use", "First value");
+  print_row("No.", "Column", "Filled", "Use", "First value");
   for (std::size_t column = 0; column < table.columns().size(); ++column) {
     const std::size_t filled = inspection.non_empty[column];
-    print(std::to_string(column + 1), names[column], with_commas(filled), role_of(inspection, column),
-          filled == 0 ? "" : first_cells(table, column, 1)[0]);
+    print_row(std::to_string(column + 1), names[column], with_commas(filled), role_of(inspection, column),
+              filled == 0 ? "" : first_cells(table, column, 1)[0]);
   }
 }
 
@@ -97,27 +98,27 @@ void print_text(const Inspection& inspection) {
   const Corpus& corpus = inspection.corpus;
   const auto name = [&](std::size_t column) { return one_line(corpus.table.columns()[column], kLineWidth); };
   for (std::size_t index = 0; index < std::min(inspection.inputs.size(), kInputsShown); ++index) {
-    fmt::print("{}\n", describe(inspection.inputs[index]));
+    print("{}\n", describe(inspection.inputs[index]));
   }
   if (inspection.inputs.size() > 1) {
-    fmt::print("In all, {} in {}\n", counted(corpus.size(), "record"), counted(inspection.inputs.size(), "input"));
+    print("In all, {} in {}\n", counted(corpus.size(), "record"), counted(inspection.inputs.size(), "input"));
   }
-  fmt::print("\n");
+  print("\n");
   print_columns(inspection);
-  fmt::print("\n");
+  print("\n");
   if (corpus.date_column) {
     const auto [first, last] = range_of(corpus.dates);
-    fmt::print("Dates in \"{}\": {} to {}\n", name(*corpus.date_column), iso_date(first), iso_date(last));
+    print("Dates in \"{}\": {} to {}\n", name(*corpus.date_column), iso_date(first), iso_date(last));
   }
   for (std::size_t index = 0; index < corpus.compare_columns.size(); ++index) {
     if (corpus.compare_numbers[index].empty()) continue;
     const auto [least, most] = range_of(corpus.compare_numbers[index]);
-    fmt::print("Numbers in \"{}\": {} to {}\n", name(corpus.compare_columns[index]), least, most);
+    print("Numbers in \"{}\": {} to {}\n", name(corpus.compare_columns[index]), least, most);
   }
   for (const std::size_t column : corpus.text_columns) {
-    fmt::print("{} in \"{}\"\n", counted(inspection.non_empty[column], "text"), name(column));
+    print("{} in \"{}\"\n", counted(inspection.non_empty[column], "text"), name(column));
     for (const std::string_view text : first_cells(corpus.table, column, kTextsShown)) {
-      fmt::print("  {}\n", one_line(text, kLineWidth - 2));
+      print("  {}\n", one_line(text, kLineWidth - 2));
     }
   }
 }
@@ -169,7 +170,7 @@ void print_json(const Inspection& inspection) {
     json["columns"].push_back(column_json(inspection, column));
   }
   // As ASCII, so that no control character of the user's reaches a terminal.
-  fmt::print("{}\n", json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace));
+  print("{}\n", json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace));
 }
 
 }  // namespace

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "arguments.h"
+#include "output.h"
 
 namespace conspect::cli {
 
@@ -12,8 +11,8 @@ using Json = nlohmann::ordered_json;
 
 /// As ASCII, so that no control character of the user's reaches a terminal.
 inline void print_json(const Json& json, Format format) {
-  fmt::print("{}\n",
-             json.dump(format == Format::kJson ? 2 : -1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace));
+  print("{}\n",
+        json.dump(format == Format::kJson ? 2 : -1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace));
 }
 
 }  // namespace conspect::cli

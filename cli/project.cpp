@@ -1,7 +1,6 @@
 #include "project.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <utility>
 
@@ -10,6 +9,7 @@
 #include "conspect/error.h"
 #include "conspect/json.h"
 #include "conspect/run.h"
+#include "output.h"
 #include "overview.h"
 #include "report/files.h"
 #include "report/masked_study.h"
@@ -85,10 +85,10 @@ std::string render_matches(const Analysis& analysis, Matches matches, std::size_
   return page;
 }
 
-void print(std::string_view bytes) {
-  if (isatty(STDOUT_FILENO) == 0) return fmt::print("{}", bytes);
+void print_lines(std::string_view bytes) {
+  if (result_width() == 0) return print("{}", bytes);
   for (const std::string_view line : split(bytes.substr(0, bytes.find_last_not_of('\n') + 1), '\n'))
-    fmt::print("{}\n", printable(line));
+    print("{}\n", printable(line));
 }
 
 }  // namespace
@@ -100,15 +100,14 @@ void add_batch(const Arguments& arguments, Console& console) {
       add(folder, arguments.input, arguments.project.append, arguments.options, console.monitor());
   console.clear();
   if (arguments.format != Format::kText)
-    return fmt::print("{}", arguments.format == Format::kJson ? to_json(study) : to_json_lines(study));
-  if (added == 0) return fmt::print("Added nothing: the project has all {} already\n", counted(repeated, "record"));
-  fmt::print("Added {}{}\n", counted(added, "record"),
-             repeated == 0 ? "" : fmt::format("; the project had the other {} already", with_commas(repeated)));
+    return print("{}", arguments.format == Format::kJson ? to_json(study) : to_json_lines(study));
+  if (added == 0) return print("Added nothing: the project has all {} already\n", counted(repeated, "record"));
+  print("Added {}{}\n", counted(added, "record"),
+        repeated == 0 ? "" : fmt::format("; the project had the other {} already", with_commas(repeated)));
   const Study shown = masked(study);
   for (const Analysis& analysis : shown.questions)
-    fmt::print("\n{}{}", study.questions.size() > 1 ? printable(analysis.question.name) + "\n" : "",
-               render_news(analysis));
-  fmt::print("\n{} in all. {}\n", counted(study.corpus->size(), "record"), report_line(folder));
+    print("\n{}{}", study.questions.size() > 1 ? printable(analysis.question.name) + "\n" : "", render_news(analysis));
+  print("\n{} in all. {}\n", counted(study.corpus->size(), "record"), report_line(folder));
 }
 
 void assign_texts(const Arguments& arguments, Console& console) {
@@ -128,7 +127,7 @@ void assign_texts(const Arguments& arguments, Console& console) {
       // The header comes in one piece, and a byte order mark is for files alone.
       const bool is_header = std::exchange(is_first, false);
       if (is_header && total > 0) return;
-      file ? file->append(bytes) : print(is_header ? bytes.substr(kByteOrderMark.size()) : bytes);
+      file ? file->append(bytes) : print_lines(is_header ? bytes.substr(kByteOrderMark.size()) : bytes);
     };
     is_csv ? write_documents(study, sink) : write_placements(study, sink);
     if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
@@ -139,8 +138,7 @@ void assign_texts(const Arguments& arguments, Console& console) {
   assigner.assign(arguments.input, take, console.monitor());
   if (!has_file) return;
   (file ? *file : file.emplace(arguments.output)).commit();
-  fmt::print("Placed {} of {}: {}\n", with_commas(placed), counted(total, "text"),
-             printable(arguments.output.string()));
+  print("Placed {} of {}: {}\n", with_commas(placed), counted(total, "text"), printable(arguments.output.string()));
 }
 
 void edit_project(const Arguments& arguments, Console& console) {
@@ -151,17 +149,17 @@ void edit_project(const Arguments& arguments, Console& console) {
     PendingFile file(project.codebook, study.corpus->readers);
     file.append(export_codebook(study));
     file.commit();
-    return fmt::print("The codebook is in {}\n", printable(project.codebook.string()));
+    return print("The codebook is in {}\n", printable(project.codebook.string()));
   }
   if (project.lists_history) {
     const Study study = load_study(project.folder);
     for (std::size_t step = 0; step < study.history.size(); ++step)
-      fmt::print("{:>3}  {}\n", step + 1, printable(mask(study.history[step], study.output)));
-    return fmt::print("{}", study.history.empty() ? "No change since the run\n" : "");
+      print("{:>3}  {}\n", step + 1, printable(mask(study.history[step], study.output)));
+    return print("{}", study.history.empty() ? "No change since the run\n" : "");
   }
   const auto [study, description] = edit(project.folder, project.edit, arguments.options, console.monitor());
   console.clear();
-  fmt::print("{}. {}\n", printable(mask(description, study.output)), report_line(project.folder));
+  print("{}. {}\n", printable(mask(description, study.output)), report_line(project.folder));
 }
 
 void search_project(const Arguments& arguments, Console& console) {
@@ -169,7 +167,7 @@ void search_project(const Arguments& arguments, Console& console) {
   const SearchResult found =
       search(project.folder, fmt::format("{}", fmt::join(project.query, " ")), arguments.options, console.monitor());
   console.clear();
-  if (arguments.format != Format::kText) return fmt::print("{}\n", to_json(found, project.limit));
+  if (arguments.format != Format::kText) return print("{}\n", to_json(found, project.limit));
   const SearchResult result = masked(found);
   std::string page;
   for (std::size_t question = 0; question < result.matches.size(); ++question) {
@@ -179,15 +177,15 @@ void search_project(const Arguments& arguments, Console& console) {
     if (result.matches.size() > 1) page += printable(analysis.question.name) + ": ";
     page += render_matches(analysis, result.matches[question], project.limit);
   }
-  fmt::print("{}", page.empty() ? "Found nothing relevant: no text means that, or has all those words\n" : page);
+  print("{}", page.empty() ? "Found nothing relevant: no text means that, or has all those words\n" : page);
 }
 
 void verify_project(const Arguments& arguments, Console& console) {
   const Verification checked = verify(arguments.project.folder, console.monitor());
   if (!checked.mismatch.empty()) throw Error(checked.mismatch);
   console.clear();
-  fmt::print("All is in order: {} equal their sources, and {} agree with the rows\n", counted(checked.quotes, "quote"),
-             counted(checked.counts, "count"));
+  print("All is in order: {} equal their sources, and {} agree with the rows\n", counted(checked.quotes, "quote"),
+        counted(checked.counts, "count"));
 }
 
 }  // namespace conspect::cli

@@ -1,30 +1,26 @@
 # The library's third-party code, gathered in one interface target. packages.txt names the Debian packages.
-find_package(CLI11 REQUIRED)
-find_package(CURL REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc i18n)
-find_package(LibXml2 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(PkgConfig REQUIRED)
-find_package(SQLite3 REQUIRED)
-find_library(XLSXWRITER xlsxwriter REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+foreach(request CURL "Eigen3 NO_MODULE" fmt "ICU COMPONENTS uc i18n" LibXml2 nlohmann_json "OpenMP COMPONENTS CXX"
+                "OpenSSL COMPONENTS Crypto" PkgConfig SQLite3 ZLIB)
+  separate_arguments(request)
+  find_package(${request} QUIET)
+  list(GET request 0 package)
+  require(${package}_FOUND ${package})
+endforeach()
+foreach(library hwy xxhash zip)
+  pkg_check_modules(${library} QUIET IMPORTED_TARGET lib${library})
+  require(${library}_FOUND lib${library})
+endforeach()
 # oneDNN's own CMake package demands OpenCL headers, which its CPU functions do not need.
-find_library(DNNL_LIBRARY dnnl REQUIRED)
-find_library(STEMMER_LIBRARY stemmer REQUIRED)
-find_library(CLD2_LIBRARY cld2 REQUIRED)
+foreach(library cld2 dnnl stemmer xlsxwriter)
+  find_library(${library}_LIBRARY ${library})
+  require(${library}_LIBRARY lib${library})
+endforeach()
 
-add_library(conspect_dependencies INTERFACE)
+add_library(conspect_dependencies INTERFACE IMPORTED)
 target_link_libraries(conspect_dependencies INTERFACE
-  ${CLD2_LIBRARY}
-  ${DNNL_LIBRARY}
-  ${STEMMER_LIBRARY}
+  ${cld2_LIBRARY}
+  ${dnnl_LIBRARY}
+  ${stemmer_LIBRARY}
   CURL::libcurl
   Eigen3::Eigen
   fmt::fmt
@@ -34,11 +30,11 @@ target_link_libraries(conspect_dependencies INTERFACE
   nlohmann_json::nlohmann_json
   OpenMP::OpenMP_CXX
   OpenSSL::Crypto
-  PkgConfig::HWY
-  PkgConfig::XXHASH
-  PkgConfig::ZIP
+  PkgConfig::hwy
+  PkgConfig::xxhash
+  PkgConfig::zip
   SQLite::SQLite3
-  ${XLSXWRITER}
+  ${xlsxwriter_LIBRARY}
   ZLIB::ZLIB
 )
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -71,6 +71,15 @@ Edited edit(const std::filesystem::path& folder, const Edit& change, const Optio
 /// A study's themes with their quotes for examples, as a CSV file that `read_codes` reads.
 std::string export_codebook(const Study& study);
 
+/// Writes a project, with all its files, into another folder. Like `run`, it replaces no edits there unless told to.
+void copy_project(const std::filesystem::path& from, const std::filesystem::path& to, bool overwrite = false,
+                  const Monitor& monitor = {});
+
+/// Writes into the folder `to` all that an `Assigner` needs of a project, which is no record and no quote. Returns the
+/// folders of the pretrained models that it needs too.
+std::vector<std::filesystem::path> export_model(const std::filesystem::path& from, const std::filesystem::path& to,
+                                                const Options& options = {}, const Monitor& monitor = {});
+
 /// Gives new texts the themes of a project. A text's theme depends on no other text.
 class Assigner {
  public:
@@ -86,6 +95,8 @@ class Assigner {
   /// Reads the input and calls `take` with its placements: once, or for standard input, whenever records arrive.
   void assign(const InputOptions& input, const std::function<void(const Study&)>& take,
               const Monitor& monitor = {}) const;
+  /// Reads the input, and gives its placements with its mentions and alerts.
+  Study code(const InputOptions& input, const Monitor& monitor = {}) const;
 
  private:
   struct State;

@@ -4,11 +4,14 @@
 #include <map>
 #include <span>
 
+#include "analysis/census.h"
+
 namespace conspect {
 
 namespace {
 
 Counts count_all(std::span<const Analysis> questions) {
+  if (questions.size() == 1 && questions[0].census) return questions[0].census->counts;
   std::map<Status, std::size_t> by_status;
   std::size_t total = 0;
   for (const Analysis& analysis : questions) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/census.h"
 #include "base/indices.h"
 #include "metrics/significance.h"
 
@@ -45,6 +46,18 @@ Sums sum_scores(const Analysis& analysis, std::span<const Coding> codings,
                 std::span<const std::optional<double>> scores, std::span<const std::uint32_t> records, double lowest) {
   const Corpus& corpus = *analysis.corpus;
   Sums sums{{}, std::vector<WeightedMean>(analysis.themes.size()), std::vector<WeightedMean>(analysis.themes.size())};
+  if (const Census* census = analysis.census.get()) {
+    for (const std::uint32_t record : records) {
+      const Stratum& stratum = census->strata[record - census->first_record];
+      const double score = scores[record].value_or(lowest) - lowest;
+      sums.all.add(score, 1, stratum.answers);
+      for (const auto& [theme, reach] : stratum.reaches) {
+        if (theme < analysis.themes.size()) sums.mentioning[theme].add(score, 1, reach.mention.raw);
+      }
+    }
+    sums.whole = sums.mentioning;
+    return sums;
+  }
   WeightedMean own;
   std::map<std::uint32_t, WeightedMean> own_by_theme;
   for (std::size_t index = 0; index < records.size(); ++index) {
@@ -92,8 +105,10 @@ double p_same_mean(const WeightedMean& own, const WeightedMean& rest, const Weig
 
 void find_means(const Analysis& analysis, std::span<const Coding> codings,
                 std::span<const std::optional<double>> scores, double tests, Comparison& comparison) {
-  std::vector<std::uint32_t> records = answers_by_respondent(analysis);
-  std::erase_if(records, [&](std::uint32_t record) { return !scores[record] || !comparison.groups.group_of[record]; });
+  std::vector<std::uint32_t> records = analysis.census ? indices(scores.size()) : answers_by_respondent(analysis);
+  std::erase_if(records, [&](std::uint32_t record) {
+    return !scores[record] || !comparison.groups.group_of[record] || answers_in(analysis, record) == 0;
+  });
   comparison.means.resize(analysis.themes.size());
   if (records.empty()) return;
   const auto score_of = [&](std::uint32_t record) { return scores[record].value_or(0); };

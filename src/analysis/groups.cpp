@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "analysis/census.h"
 #include "input/column_names.h"
 #include "input/numbers.h"
 #include "text/unicode.h"
@@ -26,6 +27,7 @@ struct Value {
   std::string_view text;
   std::optional<double> number;
   std::vector<std::uint32_t> records;
+  std::size_t answers = 0;
 };
 
 /// The commonest first.
@@ -34,19 +36,21 @@ std::vector<Value> gather_values(const Analysis& analysis, std::size_t compared,
   const auto& numbers = corpus.compare_numbers[compared];
   std::unordered_map<std::string_view, std::vector<std::uint32_t>> by_text;
   for (std::uint32_t record = 0; record < corpus.size(); ++record) {
-    if (analysis.placements[record].status <= Status::unplaced)
+    if (is_answer(analysis, record))
       by_text[trim(corpus.table.cell(record, corpus.compare_columns[compared]))].push_back(record);
   }
   std::vector<Value> values;
   for (auto& [text, records] : by_text) {
+    std::size_t answers = 0;
+    for (const std::uint32_t record : records) answers += answers_in(analysis, record);
     if (is_missing(text)) {
-      blank += records.size();
+      blank += answers;
     } else {
-      values.push_back({text, numbers.empty() ? std::nullopt : numbers[records[0]], std::move(records)});
+      values.push_back({text, numbers.empty() ? std::nullopt : numbers[records[0]], std::move(records), answers});
     }
   }
   std::ranges::sort(values, [](const Value& a, const Value& b) {
-    return a.records.size() != b.records.size() ? a.records.size() > b.records.size() : a.text < b.text;
+    return a.answers != b.answers ? a.answers > b.answers : a.text < b.text;
   });
   return values;
 }
@@ -99,10 +103,10 @@ void group_score(std::vector<Value> values, Groups& groups) {
   std::size_t left = 0;
   for (std::size_t at = 0; at < values.size(); ++at) {
     numbers += is_last_of_number(at) ? 1 : 0;
-    left += values[at].records.size();
+    left += values[at].answers;
   }
   for (std::size_t at = 0, first = 0, taken = 0; at < values.size(); ++at) {
-    taken += values[at].records.size();
+    taken += values[at].answers;
     if (!is_last_of_number(at) || (numbers > kMostScoreValues && taken * (kScoreRanges - groups.labels.size()) < left))
       continue;
     add_group(std::span(values).subspan(first, at + 1 - first),
@@ -133,7 +137,7 @@ Groups group_answers(const Analysis& analysis, std::size_t compared) {
     if (groups.is_score ? value.number.has_value() : kept.size() < kMostGroups) {
       kept.push_back(std::move(value));
     } else {
-      groups.rare += value.records.size();
+      groups.rare += value.answers;
       groups.left_out.emplace_back(value.text);
     }
   }

@@ -45,6 +45,17 @@ std::span<const Coding> codings_of(std::uint32_t record, std::span<const Coding>
 
 Panel::Panel(const Analysis& analysis, std::span<const Coding> codings, const GroupOf& group_of, std::size_t groups)
     : table_{std::vector<Count>(groups), {analysis.themes.size(), std::vector<Count>(groups)}}, squares_(groups) {
+  if (analysis.census) {
+    const std::vector<Tally> tallies = tally_groups(analysis, group_of, groups);
+    for (std::size_t group = 0; group < groups; ++group) {
+      table_.bases[group] = tallies[group].base;
+      squares_[group] = tallies[group].base.weighted;
+      for (std::size_t theme = 0; theme < analysis.themes.size(); ++theme)
+        table_.mentions[theme][group] = tallies[group].reaches[theme].mention;
+    }
+    inflation_.assign(analysis.themes.size(), 1);
+    return;
+  }
   const Corpus& corpus = *analysis.corpus;
   const std::vector<std::uint32_t> records = answers_by_respondent(analysis);
   Heft all;

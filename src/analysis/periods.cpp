@@ -6,6 +6,8 @@
 #include <array>
 #include <chrono>
 
+#include "analysis/census.h"
+
 namespace conspect {
 
 namespace {
@@ -98,13 +100,35 @@ const Step* finest_step(const Step* step, std::int64_t early, std::int64_t late,
   return step;
 }
 
-bool is_sparse(std::span<const std::int64_t> times, const Step& step, std::int64_t early, std::int64_t late) {
+/// The answers' times, in order. A time may count for any number of answers.
+struct Times {
+  explicit Times(std::vector<std::pair<std::int64_t, std::size_t>> counted) {
+    std::ranges::sort(counted);
+    for (const auto& [time, count] : counted) {
+      all.push_back(time);
+      before.push_back(answers() + count);
+    }
+  }
+
+  std::size_t answers() const { return before.back(); }
+  std::int64_t of_rank(std::size_t rank) const {
+    return all[std::ranges::upper_bound(before, rank) - before.begin() - 1];
+  }
+  std::size_t answers_before(std::int64_t time) const {
+    return before[std::ranges::lower_bound(all, time) - all.begin()];
+  }
+
+  std::vector<std::int64_t> all;
+  /// By time, and then for the end: the answers that come before.
+  std::vector<std::size_t> before{0};
+};
+
+bool is_sparse(const Times& times, const Step& step, std::int64_t early, std::int64_t late) {
   std::vector<std::size_t> sizes;
   for (std::int64_t number = step.number_of(early); number <= step.number_of(late); ++number)
-    sizes.push_back(std::ranges::lower_bound(times, step.start_of(number + 1)) -
-                    std::ranges::lower_bound(times, step.start_of(number)));
+    sizes.push_back(times.answers_before(step.start_of(number + 1)) - times.answers_before(step.start_of(number)));
   std::ranges::sort(sizes);
-  return kSparseness * sizes[sizes.size() / 2] * sizes.size() < times.size();
+  return kSparseness * sizes[sizes.size() / 2] * sizes.size() < times.answers();
 }
 
 }  // namespace
@@ -113,40 +137,41 @@ Periods divide_time(const Analysis& analysis) {
   const Corpus& corpus = *analysis.corpus;
   Periods periods{.group_of = GroupOf(corpus.size())};
   std::vector<std::pair<std::uint32_t, std::int64_t>> dated;
-  std::vector<std::int64_t> times;
+  std::vector<std::pair<std::int64_t, std::size_t>> counted;
   for (std::uint32_t record = 0; record < corpus.dates.size(); ++record) {
-    if (analysis.placements[record].status > Status::unplaced) continue;
+    if (!is_answer(analysis, record)) continue;
     if (const auto time = corpus.dates[record]) {
-      times.push_back(dated.emplace_back(record, *time).second);
+      dated.emplace_back(record, *time);
+      counted.emplace_back(*time, answers_in(analysis, record));
     } else {
-      ++periods.undated;
+      periods.undated += answers_in(analysis, record);
     }
   }
-  if (times.empty()) return periods;
-  std::ranges::sort(times);
-  const std::int64_t late = times[times.size() - 1 - times.size() / kDatesPerStray[0]];
-  const Step* precision = precision_of(times);
+  const Times times(std::move(counted));
+  if (times.answers() == 0) return periods;
+  const std::int64_t late = times.of_rank(times.answers() - 1 - times.answers() / kDatesPerStray[0]);
+  const Step* precision = precision_of(times.all);
   const Step* step = precision;
   std::int64_t early = 0;
   for (const std::size_t dates : kDatesPerStray) {
-    early = times[times.size() / dates];
-    step = finest_step(precision, early, late, times.size());
+    early = times.of_rank(times.answers() / dates);
+    step = finest_step(precision, early, late, times.answers());
     if (!is_sparse(times, *step, early, late)) break;
   }
   periods.unit = step->name;
   const Step& named = *std::max(precision, &kSteps[1]);
-  const auto [from, to] = std::pair(named.number_of(times.front()), named.number_of(times.back()));
+  const auto [from, to] = std::pair(named.number_of(times.all.front()), named.number_of(times.all.back()));
   periods.range = named.describe(from).label + (from == to ? "" : " to " + named.describe(to).label);
 
-  const bool gathers_early = step->number_of(early) - step->number_of(times.front()) > kFarPeriods;
-  const bool gathers_late = step->number_of(times.back()) - step->number_of(late) > kFarPeriods;
-  const std::int64_t first = gathers_early ? step->number_of(early) - 1 : step->number_of(times.front());
-  const std::int64_t last = gathers_late ? step->number_of(late) + 1 : step->number_of(times.back());
+  const bool gathers_early = step->number_of(early) - step->number_of(times.all.front()) > kFarPeriods;
+  const bool gathers_late = step->number_of(times.all.back()) - step->number_of(late) > kFarPeriods;
+  const std::int64_t first = gathers_early ? step->number_of(early) - 1 : step->number_of(times.all.front());
+  const std::int64_t last = gathers_late ? step->number_of(late) + 1 : step->number_of(times.all.back());
   for (std::int64_t number = first; number <= last; ++number) periods.all.push_back(step->describe(number));
   // A period is whole if the dates miss no more than a tenth of it.
   const std::int64_t slack = (step->start_of(first + 1) - step->start_of(first)) / 10;
-  const std::int64_t end = precision->start_of(precision->number_of(times.back()) + 1);
-  if (times.front() - step->start_of(first) > slack) periods.all.front().is_partial = true;
+  const std::int64_t end = precision->start_of(precision->number_of(times.all.back()) + 1);
+  if (times.all.front() - step->start_of(first) > slack) periods.all.front().is_partial = true;
   if (step->start_of(last + 1) - end > slack) periods.all.back().is_partial = true;
   if (gathers_early) periods.all.front() = {"Before " + step->describe(first + 1).label, "", false, true};
   if (gathers_late)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/census.h"
+
 namespace conspect {
 
 namespace {
@@ -40,6 +42,20 @@ void add_respondent(std::span<const Coding> codings, double weight, Tally& tally
     } else {
       ++(coding.has_negative ? reach.negative : reach.unclear);
     }
+  }
+}
+
+void add_stratum(const Stratum& stratum, Tally& tally) {
+  tally.base = unweighted(tally.base.raw + stratum.answers);
+  tally.none = unweighted(tally.none.raw + stratum.none);
+  for (const auto& [theme, own] : stratum.reaches) {
+    Reach& sum = tally.reaches[theme];
+    sum = {unweighted(sum.mention.raw + own.mention.raw),
+           unweighted(sum.main.raw + own.main.raw),
+           sum.positive + own.positive,
+           sum.negative + own.negative,
+           sum.mixed + own.mixed,
+           sum.unclear + own.unclear};
   }
 }
 
@@ -87,6 +103,14 @@ Tally tally(const Analysis& analysis) {
 
 std::vector<Tally> tally_groups(const Analysis& analysis, std::span<const std::optional<std::uint32_t>> group_of,
                                 std::size_t groups) {
+  std::vector<Tally> tallies(groups, {.reaches = std::vector<Reach>(all_levels(analysis).size())});
+  if (const Census* census = analysis.census.get()) {
+    for (std::size_t index = 0; index < census->strata.size(); ++index) {
+      if (const auto group = group_of[census->first_record + index])
+        add_stratum(census->strata[index], tallies[*group]);
+    }
+    return tallies;
+  }
   const Corpus& corpus = *analysis.corpus;
   const std::vector<Coding> codings = code_records(analysis);
   std::vector<std::size_t> starts(corpus.size() + 1);
@@ -100,7 +124,6 @@ std::vector<Tally> tally_groups(const Analysis& analysis, std::span<const std::o
   }
   if (!corpus.respondents.empty()) std::ranges::sort(order);
 
-  std::vector<Tally> tallies(groups, {.reaches = std::vector<Reach>(all_levels(analysis).size())});
   std::vector<Coding> own;
   for (std::size_t index = 0; index < order.size(); ++index) {
     const auto [group, respondent, record] = order[index];

@@ -30,7 +30,7 @@ constexpr std::string_view kUnpack = "Unpack it and pass what it holds";
 constexpr auto kUnsupported = std::to_array<Unsupported>({
     {"\xD0\xCF\x11\xE0", "an old Office file (.xls or .doc), or one with a password",
      "Open it and save it as .xlsx, CSV or .docx, without a password"},
-    {"PAR1\x15", "a Parquet file", R"(Convert it to CSV, as with: duckdb -c "COPY (FROM 'in.parquet') TO 'out.csv'")"},
+    {"PAR1\x15", "a Parquet file", "Convert it to CSV, or pass it to conspect.analyze in Python"},
     {"ARROW1\0"sv, "an Arrow file", "Export it as CSV"},
     {"SQLite format 3\0"sv, "an SQLite database", "Export the table as CSV"},
     {"$FL2", "an SPSS file", "Export it as CSV or .xlsx"},
@@ -140,6 +140,8 @@ std::unique_ptr<TableReader> open_zip(std::string bytes, const ReadContext& cont
 
 std::unique_ptr<TableReader> open_reader(const std::filesystem::path& path, const ReadContext& context,
                                          Layout& layout) {
+  if (const auto given = context.options.tables.find(path); given != context.options.tables.end())
+    return memory_reader(given->second);
   std::error_code unreadable;  // which reading it will report
   if (path != "-" && std::filesystem::is_directory(path, unreadable)) return folder_reader(path, context);
   return open_bytes(read_bytes(path, context.monitor), extension_of(path), context, layout);

@@ -46,6 +46,8 @@ std::unique_ptr<TableReader> json_reader(std::string text, const ReadContext& co
 std::unique_ptr<TableReader> workbook_reader(std::string bytes, const ReadContext& context);
 /// A record for each document in a folder and the folders below it.
 std::unique_ptr<TableReader> folder_reader(std::filesystem::path folder, const ReadContext& context);
+/// A table that must outlive the reader.
+std::unique_ptr<TableReader> memory_reader(const Table& table);
 /// One record.
 std::unique_ptr<TableReader> document_reader(std::string text, std::string format, const ReadContext& context);
 

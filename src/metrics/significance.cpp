@@ -72,14 +72,15 @@ double fisher_greater(std::size_t hits, std::size_t size, std::size_t other_hits
   return std::min(sum, 1.0);
 }
 
-void WeightedMean::add(double value, double weight) {
-  ++size_;
-  weight_ += weight;
-  weighted_[0] += weight * value;
-  weighted_[1] += weight * value * value;
-  squared_weights_[0] += weight * weight;
-  squared_weights_[1] += weight * weight * value;
-  squared_weights_[2] += weight * weight * value * value;
+void WeightedMean::add(double value, double weight, std::size_t times) {
+  const double sum = weight * static_cast<double>(times);
+  size_ += times;
+  weight_ += sum;
+  weighted_[0] += sum * value;
+  weighted_[1] += sum * value * value;
+  squared_weights_[0] += sum * weight;
+  squared_weights_[1] += sum * weight * value;
+  squared_weights_[2] += sum * weight * value * value;
 }
 
 WeightedMean WeightedMean::without(const WeightedMean& part) const {

@@ -19,7 +19,7 @@ double fisher_greater(std::size_t hits, std::size_t size, std::size_t other_hits
 /// The mean of weighted values, and how well it is known.
 class WeightedMean {
  public:
-  void add(double value, double weight);
+  void add(double value, double weight, std::size_t times = 1);
   /// What is left without a part of the values.
   WeightedMean without(const WeightedMean& part) const;
 

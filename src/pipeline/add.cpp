@@ -1,3 +1,5 @@
+#include "pipeline/add.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 #include "base/parallel.h"
 #include "base/vector_math.h"
 #include "conspect/error.h"
-#include "conspect/project.h"
 #include "embed/ignoring_encoder.h"
 #include "input/batch.h"
 #include "input/column_names.h"
@@ -22,6 +23,7 @@
 #include "pipeline/summarizers.h"
 #include "report/workbook.h"
 #include "themes/consensus.h"
+#include "themes/niches.h"
 #include "themes/novelty.h"
 
 namespace conspect {
@@ -53,13 +55,17 @@ class Intake {
     for (std::uint32_t text = 0; text < texts_.ordinary(); ++text) (by_text_[text] ? earlier_ : fresh_).push_back(text);
   }
 
-  void run() {
+  void run(BatchKind kind) {
     for (std::vector<Theme>* level : {&analysis_.themes, &analysis_.areas}) {
       for (Theme& theme : *level) theme.is_new = false;
     }
     const std::size_t rows = fitted_.model.themes();
-    const std::vector<std::uint32_t> far = add_new_subjects(fitted_.model, bench_.vectors().vectors, earlier_, fresh_,
-                                                            analysis_.method.seed, bench_.monitor);
+    const VectorFile& vectors = bench_.vectors().vectors;
+    const std::uint64_t seed = analysis_.method.seed;
+    std::vector<std::uint32_t> far;
+    if (kind == BatchKind::kLater)
+      far = add_new_subjects(fitted_.model, vectors, earlier_, fresh_, seed, bench_.monitor);
+    if (kind == BatchKind::kMisfits) add_missed_subjects(fitted_.model, vectors, fresh_, seed, bench_.monitor);
     for (std::size_t row = rows; row < fitted_.model.themes(); ++row) add_found_theme(row, rows);
     if (texts_.ordinary() < texts_.size() && !by_text_.back() && fitted_.theme_of_nothing.empty())
       fitted_.theme_of_nothing =
@@ -67,8 +73,7 @@ class Intake {
     place_records();
     find_mentions(bench_.material(), without_ignored_words(bench_.material().encoders, texts_), fitted_, first_,
                   analysis_);
-    analysis_.map =
-        map_texts(texts_, bench_.vectors().vectors, fitted_.model.space, analysis_.method.seed, bench_.monitor);
+    analysis_.map = map_texts(texts_, vectors, fitted_.model.space, seed, bench_.monitor);
     refresh(bench_, touched_);
     analysis_.news = {.summary = tell_news(far)};
   }
@@ -185,6 +190,11 @@ Unsaved analyse_afresh(OpenProject& open, std::size_t index, const Question& que
 
 Addition add(const std::filesystem::path& folder, const InputOptions& input, bool append, const Options& options,
              const Monitor& monitor) {
+  return add(folder, input, BatchKind::kLater, append, options, monitor);
+}
+
+Addition add(const std::filesystem::path& folder, const InputOptions& input, BatchKind kind, bool append,
+             const Options& options, const Monitor& monitor) {
   const ThreadLimit limit(options.threads);
   OpenProject open(folder, /*to_change=*/true, options, monitor);
   Study& study = open.project.study;
@@ -212,7 +222,7 @@ Addition add(const std::filesystem::path& folder, const InputOptions& input, boo
       study.questions[index].corpus = corpus_of(questions[index], study.corpus);
       study.questions[index].question = questions[index];
       Workbench bench(open, index, vector_rows);
-      Intake(bench).run();
+      Intake(bench).run(kind);
       bench.close();
       unsaved.push_back({index, bench.take_vectors(), bench.is_unstored()});
     }

@@ -4,9 +4,11 @@
 #include "base/parallel.h"
 #include "conspect/error.h"
 #include "conspect/project.h"
+#include "embed/ignoring_encoder.h"
 #include "input/batch.h"
 #include "input/questions.h"
 #include "input/stream.h"
+#include "pipeline/coding.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/question_run.h"
 #include "pipeline/router.h"
@@ -30,58 +32,70 @@ class QuestionAssigner {
   }
 
   /// Fills in the themes and placements of an analysis that has its corpus, which is a part of so many `records`.
-  void assign(Analysis& analysis, std::size_t records, const Monitor& monitor) const {
-    for (const Theme& theme : analysis_.themes) analysis.themes.push_back({.id = theme.id, .name = theme.name});
+  void assign(Analysis& analysis, std::size_t records, bool with_mentions, const Monitor& monitor) const {
+    copy_names(analysis);
     const std::unique_ptr<Texts> texts =
         encoder_ ? encoder_->read(*analysis.corpus, monitor) : std::make_unique<Texts>(*analysis.corpus);
-    std::vector<Placement> placements = unplaced_records(*texts);
     const std::vector<std::uint64_t> hashes = hash_records(*texts);
-    const auto is_new = [&](std::uint32_t record) { return !known_.contains(hashes[record]); };
-    if (encoder_ && analysis_.method.unit == Unit::sentence) {
+    const auto recall = [&](std::uint32_t record) {
+      const auto known = known_.find(hashes[record]);
+      return known == known_.end() ? std::nullopt : std::optional(known->second);
+    };
+    if (!encoder_) {
+      analysis.placements = unplaced_records(*texts);
+    } else if (analysis_.method.unit == Unit::sentence) {
       std::vector<Source> clauses = find_clauses(*texts, 0, monitor);
-      std::erase_if(clauses, [&](const Source& clause) { return !is_new(clause.field.record); });
+      std::erase_if(clauses, [&](const Source& clause) { return !with_mentions && recall(clause.field.record); });
       const Units units(analysis.corpus, std::move(clauses));
-      Analysis own{.themes = analysis.themes};
-      own.placements = place(
-          *encoder_->read(*units.corpus(), monitor), *encoder_, [](std::uint32_t) { return true; }, {}, 0, monitor);
-      placements = units.gather(std::move(own), std::move(placements)).placements;
-    } else if (encoder_) {
-      placements = place(*texts, *encoder_, is_new, analysis.question, records, monitor);
+      analysis.corpus = units.corpus();
+      const auto forget = [](std::uint32_t) { return std::optional<Placement>(); };
+      place(*encoder_->read(*units.corpus(), monitor), *encoder_, forget, 0, with_mentions, monitor, analysis);
+      analysis = units.gather(std::move(analysis), unplaced_records(*texts));
+    } else {
+      place(*texts, *encoder_, recall, records, with_mentions, monitor, analysis);
     }
-    for (std::uint32_t record = 0; record < placements.size(); ++record) {
-      if (!is_new(record)) placements[record] = known_.at(hashes[record]);
-      placements[record].subtheme.reset();
-    }
-    analysis.placements = std::move(placements);
+    for (std::uint32_t record = 0; record < analysis.placements.size(); ++record)
+      analysis.placements[record] = recall(record).value_or(analysis.placements[record]);
   }
 
  private:
-  std::vector<Placement> place(const Texts& texts, const StoredEncoder& encoder,
-                               const std::function<bool(std::uint32_t)>& is_new, const Question& question,
-                               std::size_t records, const Monitor& monitor) const {
+  void copy_names(Analysis& analysis) const {
+    for (const auto level : {&Analysis::themes, &Analysis::areas, &Analysis::subthemes}) {
+      for (const Theme& theme : analysis_.*level)
+        (analysis.*level).push_back({.id = theme.id, .level = theme.level, .parent = theme.parent, .name = theme.name});
+    }
+    analysis.method = analysis_.method;
+  }
+
+  /// `recall` gives a record's place if the project has its text.
+  void place(const Texts& texts, const StoredEncoder& encoder,
+             const std::function<std::optional<Placement>(std::uint32_t)>& recall, std::size_t records,
+             bool with_mentions, const Monitor& monitor, Analysis& analysis) const {
     std::vector<std::uint32_t> wanted;
     for (std::uint32_t text = 0; text < texts.ordinary() && fitted_.model.themes() > 0; ++text) {
-      if (is_new(texts.member(text).record)) wanted.push_back(text);
+      if (with_mentions || !recall(texts.member(text).record)) wanted.push_back(text);
     }
     VectorFile vectors(texts.ordinary(), fitted_.model.space.mean.size());
     if (encoder.needs_vectors()) {
-      encoder.read_vectors(
-          records, wanted, [&](std::uint32_t text) { return question.in_whole(texts.member(text).record); }, vectors);
+      const auto row_of = [&](std::uint32_t text) { return analysis.question.in_whole(texts.member(text).record); };
+      encoder.read_vectors(records, wanted, row_of, vectors);
     } else {
       encoder.embed(texts, wanted, fitted_, vectors, monitor);
     }
     std::vector<Placement> by_text(texts.ordinary());
     by_text.resize(texts.size(), router_.place_nothing());
     parallel_for(wanted.size(), [&](std::size_t index) {
-      Placement& placement = by_text[wanted[index]] =
-          router_.place(vectors.read(wanted[index], wanted[index] + 1).row(0));
-      placement.subtheme.reset();
+      by_text[wanted[index]] = router_.place(vectors.read(wanted[index], wanted[index] + 1).row(0));
     });
-    std::vector<Placement> placements = unplaced_records(texts);
-    for (std::size_t record = 0; record < placements.size(); ++record) {
-      if (const auto text = texts.text_of(record)) placements[record] = by_text[*text];
+    analysis.placements = unplaced_records(texts);
+    for (std::uint32_t record = 0; record < analysis.placements.size(); ++record) {
+      if (const auto text = texts.text_of(record))
+        analysis.placements[record] = recall(record).value_or(by_text[*text]);
     }
-    return placements;
+    if (!with_mentions) return;
+    const bool has_own_vectors = !encoder.needs_vectors() && !wanted.empty();
+    const Material material{texts, encoder.encoders(), has_own_vectors ? &vectors : nullptr, nullptr, monitor};
+    find_mentions(material, without_ignored_words(material.encoders, texts), fitted_, 0, analysis);
   }
 
   const Fitted& fitted_;
@@ -105,6 +119,8 @@ struct Assigner::State {
                                                              Caches{servers.replies.cache()}, monitor));
   }
 
+  Study assign(Corpus corpus, bool with_mentions, const Monitor& monitor) const;
+
   std::size_t threads;
   bool has_vectors;
   Project project;
@@ -119,28 +135,28 @@ Assigner::Assigner(const std::filesystem::path& folder, const Options& options, 
 
 Assigner::~Assigner() = default;
 
-Study Assigner::assign(Corpus corpus, const Monitor& monitor) const {
-  const ThreadLimit limit(state_->threads);
-  const Study& known = state_->project.study;
+Study Assigner::State::assign(Corpus corpus, bool with_mentions, const Monitor& monitor) const {
+  const ThreadLimit limit(threads);
+  const Study& known = project.study;
   const Corpus& like = *known.corpus;
   if (corpus.text_columns.size() != like.text_columns.size() ||
       corpus.question_column.has_value() != like.question_column.has_value())
     throw InputError("the texts to assign need the project's text columns, and its question column if it has one");
   corpus.joins_texts = like.joins_texts;
-  std::vector<Question> questions;
+  std::vector<Question> asked;
   for (const Analysis& analysis : known.questions) {
     const Question& theirs = analysis.question;
-    Question& own = questions.emplace_back(Question{theirs.id, theirs.name, theirs.value});
+    Question& own = asked.emplace_back(Question{theirs.id, theirs.name, theirs.value});
     for (const std::size_t column : theirs.columns)
       own.columns.push_back(
           corpus.text_columns[std::ranges::find(like.text_columns, column) - like.text_columns.begin()]);
   }
   Study study{.corpus = std::make_shared<const Corpus>(std::move(corpus)), .output = known.output};
-  for (const Question& question : find_questions(*study.corpus, std::move(questions))) {
+  for (const Question& question : find_questions(*study.corpus, std::move(asked))) {
     const std::size_t index = study.questions.size();
     Analysis& analysis = study.questions.emplace_back(Analysis{corpus_of(question, study.corpus), question});
-    if (index < state_->questions.size()) {
-      state_->questions[index]->assign(analysis, study.corpus->size(), monitor);
+    if (index < questions.size()) {
+      questions[index]->assign(analysis, study.corpus->size(), with_mentions, monitor);
     } else {
       analysis.placements = unplaced_records(Texts(*analysis.corpus));
     }
@@ -148,8 +164,19 @@ Study Assigner::assign(Corpus corpus, const Monitor& monitor) const {
   return study;
 }
 
+Study Assigner::assign(Corpus corpus, const Monitor& monitor) const {
+  return state_->assign(std::move(corpus), /*with_mentions=*/false, monitor);
+}
+
+Study Assigner::code(const InputOptions& input, const Monitor& monitor) const {
+  const ThreadLimit limit(state_->threads);
+  return state_->assign(read_texts_like(*state_->project.study.corpus, input, monitor), /*with_mentions=*/true,
+                        monitor);
+}
+
 void Assigner::assign(const InputOptions& input, const std::function<void(const Study&)>& take,
                       const Monitor& monitor) const {
+  const ThreadLimit limit(state_->threads);
   const Corpus& like = *state_->project.study.corpus;
   // The rows of a file of vectors are counted against all the records.
   if (input.paths.size() != 1 || input.paths[0] != "-" || state_->has_vectors)

@@ -78,6 +78,16 @@ bool OutputFolder::has_project() const {
   return is_taken(path_ / kDatabaseName);
 }
 
+void OutputFolder::protect_user_work() const {
+  if (!has_project()) return;
+  const std::string work = ProjectFile(path_ / kDatabaseName, ProjectFile::Access::kRead).describe_user_work();
+  if (work.empty()) return;
+  throw InputError(
+      fmt::format("{0} holds {1}, which a new run would lose. To bring in new texts: conspect add {0} FILE. "
+                  "To start afresh, pass --overwrite, or name another folder with -o",
+                  path_.string(), work));
+}
+
 void OutputFolder::lock() {
   for (bool is_first = true;; is_first = false) {
     // The other job may have removed the folder.

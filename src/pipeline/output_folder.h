@@ -28,6 +28,8 @@ class OutputFolder {
 
   const std::filesystem::path& path() const { return path_; }
   bool has_project() const;
+  /// Throws `InputError` if it holds edits or added batches.
+  void protect_user_work() const;
 
   /// Renders the reports, notes their hashes in `file`, calls `commit`, and puts them in place. A report that was
   /// changed since Conspect wrote it is kept under another name.

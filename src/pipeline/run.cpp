@@ -20,16 +20,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void protect_user_work(const OutputFolder& folder) {
-  if (!folder.has_project()) return;
-  const std::string work = ProjectFile(folder.path() / kDatabaseName, ProjectFile::Access::kRead).describe_user_work();
-  if (work.empty()) return;
-  throw InputError(
-      fmt::format("{0} holds {1}, which a new run would lose. To bring in new texts: conspect add {0} FILE. "
-                  "To start afresh, pass --overwrite, or name another folder with -o",
-                  folder.path().string(), work));
-}
-
 Settings settings_of(const Options& options) {
   const std::string& model = options.embedding.model;
   const bool used_server = !options.embedding.url.empty();
@@ -50,7 +40,7 @@ Study run(Corpus corpus, const Options& options, const fs::path& path, const Mon
   check_codebook(options, questions);
   if (options.output.xlsx) check_fits_workbook(corpus);
   OutputFolder folder(path, monitor);
-  if (!options.overwrite) protect_user_work(folder);
+  if (!options.overwrite) folder.protect_user_work();
   Project project{.study = {.output = options.output, .batches = {{corpus.name, corpus.size()}}},
                   .settings = settings_of(options)};
   Study& study = project.study;

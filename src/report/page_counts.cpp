@@ -106,8 +106,9 @@ Json describe_counts(const Analysis& analysis, const Findings& findings, const P
   const std::vector<Coding> codings = code_records(analysis);
   std::vector<std::uint32_t> records = answers_by_respondent(analysis);
   const std::size_t per_row = 2 + filters.size() + (corpus.weight_column ? 4 : 0) + (corpus.respondent_column ? 1 : 0);
-  const bool is_complete = texts.is_complete() ||
-                           (!filters.empty() && codings.size() + records.size() * per_row <= room.part_of(kRowNumbers));
+  const bool is_complete =
+      texts.is_complete() ||
+      (!filters.empty() && !analysis.census && codings.size() + records.size() * per_row <= room.part_of(kRowNumbers));
   if (!is_complete) std::erase_if(records, [&](std::uint32_t record) { return texts.find(record) < 0; });
   const bool drops_filters = !is_complete && !filters.empty() && room.tightness >= kTightnessWithoutFilters;
   if (drops_filters) filters.clear();

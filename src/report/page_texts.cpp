@@ -45,7 +45,7 @@ PageTexts::PageTexts(const Analysis& analysis, const PageRoom& room)
   for (std::uint32_t record = 0; record < corpus_.size(); ++record) {
     if (analysis.placements[record].status <= Status::unplaced) bytes += cost_of(record);
   }
-  is_complete_ = !room.omits_texts && bytes <= room.part_of(kListedBytes);
+  is_complete_ = !room.omits_texts && !analysis.census && bytes <= room.part_of(kListedBytes);
   if (!is_complete_) text_bytes_ = kTextBytes >> room.tightness;
 }
 

@@ -28,9 +28,10 @@ std::string Shares::count(const Count& count) const {
 std::string Shares::explain() const {
   const bool overlaps =
       std::ranges::any_of(tally_.reaches, [](const Reach& reach) { return reach.mention != reach.main; });
-  return fmt::format("Shares are of the {}{} with an answer.{}", counted(base().raw, noun()),
+  return fmt::format("Shares are of the {}{} with an answer.{}{}", counted(base().raw, noun()),
                      is_weighted() ? fmt::format(" (weighted {:.1f})", base().weighted) : "",
-                     overlaps || analysis_.corpus->respondent_column ? " One may mention several themes." : "");
+                     overlaps || analysis_.corpus->respondent_column ? " One may mention several themes." : "",
+                     analysis_.census ? " Similar texts are counted in a sample." : "");
 }
 
 std::string describe_tones(const Reach& reach) {

@@ -116,10 +116,12 @@ Graph thinned(Neighbours neighbours, std::uint64_t seed) {
   return neighbour_graph(neighbours, kNeighbours);
 }
 
-void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span<const Place> places,
+}  // namespace
+
+void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span<const std::uint32_t> misfits,
                          std::uint64_t seed, const Monitor& monitor) {
   Task task(monitor, "Looking for small themes", 2);
-  const Matrix centred = model.space.centre(vectors.read(choose_probe(places)));
+  const Matrix centred = model.space.centre(vectors.read(misfits));
   if (centred.rows() < kSmallestNiche) return;
   // The model's own directions were chosen without these subjects.
   const Space space = Space::fit(centred);
@@ -153,13 +155,11 @@ void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span
   }
 }
 
-}  // namespace
-
 bool add_niches(ThemeModel& model, const Texts& texts, const VectorFile& vectors, std::span<const Place> places,
                 std::uint64_t seed, const Monitor& monitor) {
   const std::size_t before = model.themes();
   if (before == 0) return false;
-  if (vectors.rows() > kFitSample) add_missed_subjects(model, vectors, places, seed, monitor);
+  if (vectors.rows() > kFitSample) add_missed_subjects(model, vectors, choose_probe(places), seed, monitor);
   add_repeated_texts(model, texts, vectors, places);
   return model.themes() > before;
 }

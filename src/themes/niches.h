@@ -14,6 +14,10 @@ namespace conspect {
 bool add_niches(ThemeModel& model, const Texts& texts, const VectorFile& vectors, std::span<const Place> places,
                 std::uint64_t seed, const Monitor& monitor);
 
+/// The search for small and distinct subjects alone. `misfits` are rows of `vectors`.
+void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span<const std::uint32_t> misfits,
+                         std::uint64_t seed, const Monitor& monitor);
+
 /// Makes `wanted` themes have members, and says whether that changed the model. The discriminant may leave a tiny
 /// group with none; then the text that fits worst becomes a theme. Throws `InputError` if too few vectors differ.
 bool reach_count(ThemeModel& model, const VectorFile& vectors, std::span<const Place> places, std::size_t wanted);

@@ -77,7 +77,11 @@ Distribution read_distribution(const std::filesystem::path& path) {
 void require_space(const Distribution& distribution, const std::filesystem::path& path, const EncoderIdentity& encoder,
                    std::size_t dimensions) {
   const std::size_t own = distribution.moments.mean.size();
-  if (distribution.encoder == as_written(encoder) && own == dimensions) return;
+  // The same weights may be in a folder of any name.
+  const EncoderIdentity written = as_written(encoder);
+  const bool is_same =
+      written.revision.empty() ? distribution.encoder == written : distribution.encoder.revision == written.revision;
+  if (is_same && own == dimensions) return;
   const auto describe = [](const EncoderIdentity& space, std::size_t size) {
     return fmt::format("{} [{}{}{} dimensions]", space.name, space.revision, space.revision.empty() ? "" : ", ", size);
   };

@@ -1,0 +1,66 @@
+#include "program.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "arguments.h"
+#include "base/environment.h"
+#include "commands.h"
+#include "console.h"
+#include "conspect/error.h"
+#include "output.h"
+
+namespace conspect::cli {
+
+namespace {
+
+enum ExitStatus { kDone = 0, kFailure = 1, kBadInput = 2, kInterrupted = 130 };
+
+std::atomic<bool> is_interrupted = false;
+
+void catch_interrupts() {
+  // Without SA_RESTART, a read that waits for input returns at once.
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { is_interrupted = true; };
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction inherited {};
+    sigaction(signal, nullptr, &inherited);
+    if (signal != SIGHUP || inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // nohup
+  }
+}
+
+/// An interrupt also makes waiting system calls fail, so it comes before whatever was thrown.
+ExitStatus report(Console& console, std::string_view message, ExitStatus status) {
+  const bool interrupted = is_interrupted;
+  console.print_error(interrupted ? "interrupted" : message);
+  return interrupted ? kInterrupted : status;
+}
+
+}  // namespace
+
+int run_program(int count, const char* const* words) {
+  catch_interrupts();
+  Console console({.write = [](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stderr); },
+                   .width = [] { return environment({"TERM"}) == "dumb" ? 0 : terminal_width(STDERR_FILENO); },
+                   .interrupted = [] { return is_interrupted.load(); }});
+  try {
+    if (const auto arguments = parse_arguments(count, words)) {
+      console.obey(*arguments);
+      execute(*arguments, console);
+    }
+    return std::fflush(stdout) == 0 ? kDone : report(console, "cannot write to standard output", kFailure);
+  } catch (const InputError& error) {
+    return report(console, error.what(), kBadInput);
+  } catch (const std::bad_alloc&) {
+    return report(console, kOutOfMemory, kFailure);
+  } catch (const std::exception& error) {
+    return report(console, error.what(), kFailure);
+  }
+}
+
+}  // namespace conspect::cli

@@ -1,0 +1,187 @@
+"""From Python's tables to rows of text, and back."""
+
+import datetime
+import importlib
+import importlib.util
+import math
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from . import _core
+from ._options import Data, Frame
+
+Columns = list[tuple[str, list[str]]]
+
+LIBRARIES = ("pandas", "polars", "pyarrow")
+# No file can be there, so a table in memory is never taken for one.
+NOWHERE = Path(os.devnull)
+
+
+def require(module: str, purpose: str, extra: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise _core.Error(f"{purpose} needs {module}: pip install 'conspect[{extra}]'") from None
+
+
+def to_cell(value: object) -> str:
+    """As a CSV file would hold it."""
+    if isinstance(value, str):
+        return value
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, float):
+        # One missing value turns a column of whole numbers into floats.
+        return "" if math.isnan(value) else str(int(value)) if value.is_integer() else str(value)
+    if isinstance(value, datetime.datetime):
+        is_day = value.tzinfo is None and value.time() == datetime.time()
+        return value.date().isoformat() if is_day else value.isoformat(" ", "seconds")
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, Iterable) and not isinstance(value, Mapping):
+        # Authors or tags are kept, and vectors are not.
+        items = list(value)
+        return "; ".join(items) if items and all(isinstance(item, str) for item in items) else ""
+    return str(value)
+
+
+def library_of(data: object) -> str | None:
+    roots = (kind.__module__.partition(".")[0] for kind in type(data).__mro__)
+    return next((root for root in roots if root in LIBRARIES), None)
+
+
+def as_frame(data: Data) -> Frame:
+    """Any table, column or stream of one of the libraries, as its table."""
+    library = library_of(data)
+    if library == "pandas":
+        data = data.to_series() if not hasattr(data, "index") else data
+        return data.copy(deep=False) if hasattr(data, "columns") else data.to_frame(data.name or "text")
+    if library == "polars":
+        data = data.collect() if hasattr(data, "collect") else data
+        return data.clone() if hasattr(data, "columns") else data.to_frame(data.name or "text")
+    arrow = require("pyarrow", "an Arrow table", extra="parquet")
+    return arrow.table({"text": data}) if isinstance(data, arrow.Array | arrow.ChunkedArray) else arrow.table(data)
+
+
+def frame_columns(frame: Frame) -> list[tuple[object, Iterable[object]]]:
+    library = library_of(frame)
+    if library == "polars":
+        return [(column.name, column.to_list()) for column in frame.iter_columns()]
+    if library == "pyarrow":
+        return [(name, column.to_pylist()) for name, column in zip(frame.column_names, frame.columns, strict=True)]
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    named = [*frame.items(), *((name, frame.index.get_level_values(name)) for name in levels)]
+    return [(name, column.tolist()) for name, column in named]
+
+
+def plain_columns(data: Mapping[Any, Any] | list[Any]) -> list[tuple[object, Iterable[object]]]:
+    if isinstance(data, Mapping):
+        if any(isinstance(column, str) or not isinstance(column, Iterable) for column in data.values()):
+            raise _core.InputError("a dict must hold a list for each column")
+        return list(data.items())
+    if data and all(isinstance(row, Mapping) for row in data):
+        return [(name, [row.get(name) for row in data]) for name in {name: None for row in data for name in row}]
+    if any(isinstance(text, Iterable) and not isinstance(text, str | bytes) for text in data):
+        raise _core.InputError("give a list of texts, a list of dicts or a table, and not a list of lists")
+    return [("text", data)]
+
+
+def to_cells(columns: Iterable[tuple[object, Iterable[object]]]) -> Columns:
+    return [(str(name), [to_cell(value) for value in values]) for name, values in columns]
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def read_parquet(path: Path) -> Frame:
+    reader = require("pyarrow.parquet", "Parquet", extra="parquet")
+    try:
+        return reader.read_table(path)
+    except (OSError, ValueError) as error:
+        raise _core.InputError(f"cannot read {path} as Parquet: {error}") from None
+
+
+def is_parquet(path: Path) -> bool:
+    return path.suffix.lower() in (".parquet", ".pq") or (path.is_dir() and any(path.rglob("*.parquet")))
+
+
+@dataclass
+class Input:
+    """What a job reads: paths, of which some stand for tables in memory."""
+
+    paths: list[Path] = field(default_factory=list)
+    tables: dict[Path, _core.Table] = field(default_factory=dict)
+    #: The user's own table, if that is what they gave.
+    frame: Frame = None
+
+    @staticmethod
+    def of(data: Data, name: str | None = None) -> "Input":
+        if isinstance(data, Input):
+            return data
+        if type(data).__module__.startswith("pyspark"):
+            raise _core.InputError("for a Spark table, call conspect.spark.analyze")
+        if is_path(data):
+            return Input.of_paths([Path(data).expanduser()])
+        if library_of(data) or hasattr(data, "__arrow_c_stream__"):
+            frame = as_frame(data)
+            return Input.of_columns(to_cells(frame_columns(frame)), name or "table", frame)
+        if isinstance(data, bytes) or not isinstance(data, Iterable):
+            raise _core.InputError(f"cannot read texts from {type(data).__name__}; give a list, a table or a path")
+        items = data if isinstance(data, Mapping) else list(data)
+        if isinstance(items, list) and items and all(isinstance(item, os.PathLike) for item in items):
+            return Input.of_paths([Path(item).expanduser() for item in items])
+        return Input.of_columns(to_cells(plain_columns(items)), name or "texts")
+
+    @staticmethod
+    def of_paths(paths: list[Path]) -> "Input":
+        parquet = (path for path in paths if is_parquet(path))
+        return Input(paths, {path: _core.Table(to_cells(frame_columns(read_parquet(path)))) for path in parquet})
+
+    @staticmethod
+    def of_columns(columns: Columns, name: str = "table", frame: Frame = None) -> "Input":
+        path = NOWHERE / name.replace("/", " ")
+        return Input([path], {path: _core.Table(columns)}, frame)
+
+
+def make_frame(columns: Mapping[str, list[Any]], like: Frame = None) -> Frame:
+    """In the library of `like`, or else the first that is installed."""
+    library = library_of(like) or next((name for name in LIBRARIES if importlib.util.find_spec(name)), None)
+    if library is None:
+        return dict(columns)
+    module = importlib.import_module(library)
+    return module.table(columns) if library == "pyarrow" else module.DataFrame(columns)
+
+
+def typed(columns: Columns, **types: type) -> dict[str, list[Any]]:
+    return {name: [types.get(name, str)(cell) if cell else None for cell in cells] for name, cells in columns}
+
+
+def document_frame(columns: Columns, like: Frame, lines_up: bool, own: int, with_cells: bool = False) -> Frame:
+    """The columns of documents.csv, of which the first few are Conspect's `own`.
+
+    If the records are the rows of `like`, the result has its index, and unless `with_cells`, its columns as they were.
+    """
+    if like is None or not lines_up:
+        return make_frame(typed(columns, fit=float), like)
+    repeats = len(columns[0][1]) // len(like)
+    rows = [row for row in range(len(like)) for _ in range(repeats)]
+    library = library_of(like)
+    ours = make_frame(typed(columns if with_cells else columns[:own], fit=float), like)
+    if library == "pandas":
+        ours.index = like.index[rows]
+    if with_cells:
+        return ours
+    names = [name for name, _ in columns[own:]]
+    if library == "polars":
+        return ours.hstack([column.gather(rows).alias(name) for name, column in zip(names, like.iter_columns(), strict=True)])
+    if library == "pyarrow":
+        for name, column in zip(names, like.take(rows).columns, strict=True):
+            ours = ours.append_column(name, column)
+        return ours
+    labels = [name if name.endswith("_input") else label for name, label in zip(names, like.columns, strict=False)]
+    both = [ours.reset_index(drop=True), like.iloc[rows].set_axis(labels, axis=1).reset_index(drop=True)]
+    return importlib.import_module("pandas").concat(both, axis=1).set_axis(ours.index)
