@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 
 #include "base/hash.h"
 #include "base/task.h"
 #include "conspect/error.h"
 #include "input/column_names.h"
+#include "input/dates.h"
+#include "input/numbers.h"
 #include "input/respondents.h"
 #include "text/unicode.h"
 
@@ -37,6 +40,47 @@ bool name_texts(const Corpus& like, InputOptions& options) {
 void require_texts(const Corpus& like, const Corpus& batch) {
   if (batch.text_columns.size() != like.text_columns.size())
     throw InputError("--text names one column twice; name each once");
+}
+
+/// Each way to read a cell, with the member of the cell's readings that it gives.
+constexpr std::array kDateOrders{std::pair(DateOrder::day_first, &DateReadings::day_first),
+                                 std::pair(DateOrder::month_first, &DateReadings::month_first),
+                                 std::pair(DateOrder::year_first, &DateReadings::year_first)};
+constexpr std::array kDecimalMarks{std::pair(DecimalMark::point, &NumberReadings::with_point),
+                                   std::pair(DecimalMark::comma, &NumberReadings::with_comma)};
+
+/// Settles an `automatic` way to read the batch's column `name`, which may be ambiguous in a single week's records.
+/// It takes the one way that gives the project's latest `values`, if that fits each of the batch's cells.
+template <typename Way>
+void inherit_way(const Table& known, std::size_t column, const auto& values, const Table& batch, std::string_view name,
+                 const auto& all_ways, auto parse, Way& chosen) {
+  const auto own = column_named(batch, name);
+  if (chosen != Way::automatic || !own) return;
+  std::vector ways(all_ways.begin(), all_ways.end());
+  for (std::size_t record = values.size(); record-- > 0 && ways.size() > 1;) {
+    const auto readings = parse(known.cell(record, column));
+    const auto differs = [&](const auto& way) { return readings.*way.second != values[record]; };
+    if (readings.any() && !std::ranges::all_of(ways, differs)) std::erase_if(ways, differs);
+  }
+  if (ways.size() > 1) return;
+  for (std::size_t record = 0; record < batch.rows(); ++record) {
+    const auto readings = parse(batch.cell(record, *own));
+    if (readings.any() && !(readings.*ways[0].second)) return;
+  }
+  chosen = ways[0].first;
+}
+
+void inherit_notation(const Corpus& like, const Table& batch, InputOptions& options) {
+  if (like.date_column && !options.date.empty())
+    inherit_way(like.table, *like.date_column, like.dates, batch, options.date, kDateOrders, parse_date,
+                options.date_order);
+  const auto inherit_mark = [&](std::size_t column, const auto& values) {
+    inherit_way(like.table, column, values, batch, like.table.columns()[column], kDecimalMarks, parse_number,
+                options.decimal_mark);
+  };
+  if (like.weight_column) inherit_mark(*like.weight_column, like.weights);
+  for (std::size_t index = 0; index < like.compare_columns.size(); ++index)
+    inherit_mark(like.compare_columns[index], like.compare_numbers[index]);
 }
 
 void append_numbers(const Corpus& batch, std::span<const std::uint32_t> records, std::size_t before, Corpus& corpus) {
@@ -106,6 +150,7 @@ Corpus read_batch_like(const Corpus& like, InputOptions options, const Monitor& 
     if (own.date.empty()) own.date = if_present(like.date_column);
     for (const std::size_t column : like.compare_columns) own.compare.push_back(if_present(column));
     std::erase(own.compare, "");
+    inherit_notation(like, table, own);
   });
   require_texts(like, batch);
   return batch;

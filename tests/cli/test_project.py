@@ -1,8 +1,11 @@
 """assign, add, search and verify."""
 
 import json
+import random
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -104,6 +107,52 @@ def test_an_overlapping_export_counts_nobody_twice_and_two_people_twice(conspect
     assert len({each["id"] for each in project.rows}) == len(rows)
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        (("number", "text"), lambda _, place, __, text: (place + 1, text)),
+        (("likes", "text"), lambda n, _, week, text: (week if n % 4 == 0 else 0, text)),
+        (("ticket", "age", "text"), lambda n, _, week, text: (f"T-{n}", n % 5 + 7 * week, text)),
+    ],
+)
+def test_a_record_is_known_though_a_cell_has_changed_since(conspect, tmp_path, header, row):
+    def export(week, start, end):
+        rows = [row(start + place, place, week, text) for place, text in enumerate((FOOD + LOGIN)[start:end])]
+        return write_csv(tmp_path / f"{week}.csv", rows, header)
+
+    project = Project.make(conspect, export(0, 0, 40), "--text", "text", *LEXICAL)
+    for _ in range(2):
+        assert [each["text"] for each in project.change("add", export(1, 25, 60)).rows] == FOOD + LOGIN
+
+
+@pytest.mark.parametrize("column", ["id", "region"])
+def test_an_export_that_gains_a_column_counts_nobody_twice(conspect, tmp_path, column):
+    rows = [(day(n), text, f"x{n}" if column == "id" else "NS"[n % 2]) for n, text in enumerate(FOOD + LOGIN)]
+    first = write_csv(tmp_path / "a.csv", [row[:2] for row in rows[:40]], ("day", "text"))
+    project = Project.make(conspect, first, "--date", "day", *LEXICAL)
+    batch = write_csv(tmp_path / "b.csv", random.Random(0).sample(rows[25:], 35), ("day", "text", column))
+    for _ in range(2):
+        assert sorted(each["text"] for each in project.change("add", batch).rows) == sorted(FOOD + LOGIN)
+
+
+def test_the_same_words_on_a_day_that_two_exports_divide_count_twice(conspect, tmp_path):
+    def export(name, texts, date):
+        return write_csv(tmp_path / name, [(date, text) for text in texts], ("day", "text"))
+
+    project = Project.make(conspect, export("a.csv", ["Good", *FOOD], "2024-01-31"), "--date", "day", *LEXICAL)
+    for date in ("2024-01-31", "31/01/2024"):
+        assert len(project.change("add", export("b.csv", [*LOGIN[:5], "Good"], date)).rows) == 37
+
+
+def test_a_batch_of_stock_answers_is_not_taken_for_an_old_one(conspect, tmp_path):
+    chance = random.Random(0)
+    first = write_csv(tmp_path / "a.csv", zip(chance.choices(FOOD[:4] + LOGIN[:4], k=200)), ("text",))
+    batch = write_csv(tmp_path / "b.csv", zip(chance.choices(FOOD[:4] + LOGIN[:4], k=20)), ("text",))
+    project = Project.make(conspect, first, *LEXICAL)
+    assert "--append" in project.refuses("add", batch)
+    assert len(project.change("add", batch, "--append").change("add", batch).rows) == 220
+
+
 def test_bare_texts_that_may_be_repeats_need_a_word_from_the_user(conspect, tmp_path):
     project = Project.make(conspect, write_csv(tmp_path / "a.csv", zip(FOOD + LOGIN), ("text",)), *LEXICAL)
     (tmp_path / "b.txt").write_text(f"{PARKING[0]}\n{FOOD[3]}\n")
@@ -128,6 +177,20 @@ def test_a_batch_keeps_the_conditions_and_may_bring_a_question_and_a_column(cons
     assert [each["name"] for each in project.result["questions"]] == ["Food?", "Cars?"]
     assert "left out" in project.rows[30]["note"] and project.rows[31]["more"] == "extra"
     assert project.change("edit", "undo").bytes() == before
+
+
+def test_a_batch_is_read_in_the_projects_notation(conspect, tmp_path):
+    def export(name, texts, dates):
+        rows = [(text, dates[n % len(dates)], "1,250") for n, text in enumerate(texts)]
+        return write_csv(tmp_path / name, rows, ("text", "day", "weight"))
+
+    options = ("--date", "day", "--weight", "weight", "--decimal-mark", "comma", *LEXICAL)
+    project = Project.make(conspect, export("a.csv", FOOD, ["27/02/2024", "01/03/2024"]), *options)
+    project.change("add", export("b.csv", LOGIN[:1], ["04/03/2024"]))
+    project.change("add", export("c.csv", LOGIN[1:3], ["03/05/2024", "03/13/2024"]))
+    with closing(sqlite3.connect(project.folder / "conspect.db")) as database:
+        rows = database.execute("SELECT date(date, 'unixepoch'), weight FROM records WHERE record >= 30").fetchall()
+    assert rows == [("2024-03-04", 1.25), ("2024-03-05", 1.25), ("2024-03-13", 1.25)]
 
 
 def test_vectors_of_different_models_are_never_mixed(conspect, project, tmp_path):
