@@ -172,7 +172,7 @@ std::vector<std::string> Editor::split(const std::string& id, std::size_t parts)
     if (mention.theme != index) continue;
     const Placement& placement = analysis_.placements[unit];
     if (placement.status == Status::placed && placement.theme == index) {
-      mention.theme = theme_of_text[bench_.texts().text_of(unit).value_or(0)];
+      if (const auto text = bench_.texts().text_of(unit)) mention.theme = theme_of_text[*text];
       continue;
     }
     // A second theme goes by the mention's own words.

@@ -54,10 +54,11 @@ class Searcher {
     reread();
   }
 
-  /// The texts that match, the best first.
-  std::vector<std::uint32_t> matches() const {
+  /// The texts that match, the best first. `holders` has, by text, its records that are not set aside.
+  std::vector<std::uint32_t> matches(std::span<const std::vector<std::uint32_t>> holders) const {
     float best = 0;
-    for (const Candidate& candidate : candidates_) best = std::max(best, candidate.closeness);
+    for (std::size_t text = 0; text < candidates_.size(); ++text)
+      best = std::max(best, holders[text].empty() ? 0 : candidates_[text].closeness);
     const float least = material_.encoders.precise->knows_meanings()
                             ? std::max(kLeastCloseness, kLeastShareOfBest * best)
                             : kLeastLexicalCloseness;
@@ -156,12 +157,8 @@ class Searcher {
   std::vector<Candidate> candidates_;
 };
 
-Summary summarize_hits(const Workbench& bench, const std::shared_ptr<const Corpus>& corpus, std::span<const Hit> hits) {
-  std::vector<Source> passages;
-  for (const Hit& hit : hits.first(std::min(hits.size(), kSummarizedHits))) {
-    const auto is_hidden = [&](const Source& hidden) { return hidden.field.record == hit.passage.field.record; };
-    if (std::ranges::none_of(bench.fitted.hidden, is_hidden)) passages.push_back(hit.passage);
-  }
+Summary summarize_hits(const Workbench& bench, const std::shared_ptr<const Corpus>& corpus,
+                       std::vector<Source> passages) {
   std::ranges::sort(passages, {}, [](const Source& source) { return source.field.record; });
   const Units units(corpus, std::move(passages));
   const Texts texts(*units.corpus(), without_progress(bench.monitor), bench.texts().cleaner());
@@ -170,6 +167,11 @@ Summary summarize_hits(const Workbench& bench, const std::shared_ptr<const Corpu
   const Material material{.texts = texts, .encoders = bench.material().encoders, .monitor = bench.monitor};
   Summary summary = CoverageSummarizer().summarize(material, groups, kThemeSummaryWords)[0].summary;
   units.to_records(summary);
+  // Another text may hold the same sentence.
+  std::erase_if(summary, [&](const Sentence& sentence) {
+    return std::ranges::any_of(bench.fitted.hidden,
+                               [&](const Source& hidden) { return corpus->text(hidden) == sentence.text; });
+  });
   return summary;
 }
 
@@ -182,10 +184,12 @@ Matches search_question(OpenProject& open, std::size_t question, std::string_vie
     const auto text = bench.texts().text_of(unit);
     if (text && bench.analysis.placements[unit].status <= Status::unplaced) holders[*text].push_back(unit);
   }
+  const std::set<std::uint32_t> hidden = bench.hidden_texts();
+  std::vector<Source> quotable;
   Matches matches;
   std::vector<bool> is_hit(analysis.placements.size());
   std::map<std::optional<std::uint32_t>, std::size_t> spread;
-  for (const std::uint32_t text : searcher.matches()) {
+  for (const std::uint32_t text : searcher.matches(holders)) {
     for (const std::uint32_t unit : holders[text]) {
       Hit hit = searcher.hit(unit, text);
       if (const std::optional<Units>& units = bench.units()) hit.passage = units->to_record(hit.passage);
@@ -196,11 +200,12 @@ Matches search_question(OpenProject& open, std::size_t question, std::string_vie
       if (placement.status == Status::placed) hit.theme = placement.theme;
       ++spread[hit.theme];
       matches.hits.push_back(hit);
+      if (quotable.size() < kSummarizedHits && !hidden.contains(text)) quotable.push_back(hit.passage);
     }
   }
   matches.spread.assign(spread.begin(), spread.end());
   std::ranges::stable_sort(matches.spread, std::greater(), [](const auto& entry) { return entry.second; });
-  matches.summary = summarize_hits(bench, analysis.corpus, matches.hits);
+  matches.summary = summarize_hits(bench, analysis.corpus, std::move(quotable));
   return matches;
 }
 

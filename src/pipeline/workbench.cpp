@@ -9,6 +9,23 @@
 
 namespace conspect {
 
+namespace {
+
+/// A record that an edit set aside keeps no mentions. Another edit may bring it back, and needs its clauses.
+void restore_clauses(const Texts& texts, Analysis& analysis, const Monitor& monitor) {
+  const std::vector<Placement>& placements = analysis.placements;
+  const std::uint32_t first = std::ranges::find(placements, Status::dismissed, &Placement::status) - placements.begin();
+  if (first == placements.size()) return;
+  for (const Source& clause : find_clauses(texts, first, monitor)) {
+    const std::uint32_t record = clause.field.record;
+    if (record < placements.size() && placements[record].status == Status::dismissed)
+      analysis.mentions.push_back({clause});
+  }
+  std::ranges::stable_sort(analysis.mentions, {}, [](const Mention& mention) { return mention.source.field.record; });
+}
+
+}  // namespace
+
 Workbench::Workbench(OpenProject& open, std::size_t question, std::span<const std::optional<std::uint32_t>> vector_rows)
     : fitted(open.project.fitted[question]),
       settings(open.project.settings),
@@ -22,12 +39,18 @@ Workbench::Workbench(OpenProject& open, std::size_t question, std::span<const st
   if (home_.method.unit == Unit::sentence) {
     statuses_ = unplaced_records(*texts_);
     std::ranges::copy(home_.placements, statuses_.begin());
+    analysis = home_;
+    restore_clauses(*texts_, analysis, monitor);
     std::vector<Source> origins;
-    for (const Mention& mention : home_.mentions) origins.push_back(mention.source);
+    for (const Mention& mention : analysis.mentions) origins.push_back(mention.source);
     std::ranges::copy(find_clauses(*texts_, placed, monitor), std::back_inserter(origins));
     const Units& units = units_.emplace(home_.corpus, std::move(origins));
     texts_ = encoder_.read(*units.corpus(), monitor);
-    analysis = units.scatter(home_);
+    analysis = units.scatter(std::move(analysis));
+    for (std::size_t unit = 0; unit < analysis.placements.size(); ++unit) {
+      if (statuses_[units.origins()[unit].field.record].status == Status::dismissed)
+        analysis.placements[unit] = {Status::dismissed};
+    }
   } else {
     analysis = home_;
   }
@@ -45,6 +68,12 @@ void Workbench::load_vectors(OpenProject& open, std::size_t question,
   const std::size_t width =
       encoder_.needs_vectors() ? fitted.model.space.mean.size() : encoder_.encoders().quick->dimensions();
   vectors_ = {hash_texts(*texts_), VectorFile(texts_->ordinary(), width)};
+  // Another version may have cleaned a text otherwise, and the user's own vectors cannot be made again.
+  for (std::uint32_t record = 0; record < home_.placements.size() && encoder_.needs_vectors() && !units_; ++record) {
+    const auto text = texts_->text_of(record);
+    if (text && *text < texts_->ordinary() && fitted.text_hashes[record] != 0)
+      vectors_.hashes[*text] = fitted.text_hashes[record];
+  }
   is_unstored_ = open.file.read_vectors(question, vectors_);
   is_unstored_.flip();
   std::vector<std::uint32_t> wanted;
@@ -91,6 +120,9 @@ std::vector<Source> Workbench::hidden() const {
   std::vector<Source> sources;
   for (const Source& source : fitted.hidden) {
     if (const auto own = units_ ? units_->to_unit(source) : source) sources.push_back(*own);
+    if (!units_) continue;
+    for (auto [unit, end] = units_->units_of(source.field.record); unit < end; ++unit)
+      sources.push_back(locate(*units_->corpus(), unit, {0, UINT32_MAX}));
   }
   return sources;
 }
