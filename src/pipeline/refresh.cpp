@@ -21,12 +21,11 @@ std::size_t words_or(const Workbench& bench, std::size_t usual) {
   return bench.settings.words > 0 ? bench.settings.words : usual;
 }
 
-/// The number after the highest that an id of this level has.
-std::size_t next_number(const std::vector<Theme>& themes) {
-  std::size_t highest = 0;
+/// The highest number among their ids, if it is higher than `highest`.
+std::size_t highest_number(const std::vector<Theme>& themes, std::size_t highest) {
   for (const Theme& theme : themes)
     highest = std::max<std::size_t>(highest, std::atoi(theme.id.c_str() + theme.id.find_last_of("ats") + 1));
-  return highest + 1;
+  return highest;
 }
 
 std::vector<bool> find_mentioned(const Analysis& analysis) {
@@ -39,6 +38,8 @@ std::vector<bool> find_mentioned(const Analysis& analysis) {
 
 void drop_empty(Workbench& bench, const Touched& touched) {
   Analysis& analysis = bench.analysis;
+  bench.fitted.last_area = highest_number(analysis.areas, bench.fitted.last_area);
+  bench.fitted.last_subtheme = highest_number(analysis.subthemes, bench.fitted.last_subtheme);
   count_sizes(analysis);
   const std::vector<bool> is_mentioned = find_mentioned(analysis);
   std::vector<std::uint32_t> kept = indices(analysis.themes.size());
@@ -98,7 +99,8 @@ void divide_again(Workbench& bench, const Touched& touched, std::span<const std:
   const std::size_t first = analysis.subthemes.size();
   if (first == 0) bench.fitted.subtheme_rules = Matrix(0, rules.columns());
   for (std::size_t index = 0; index < scratch.subthemes.size(); ++index) {
-    scratch.subthemes[index].id = theme_id(analysis, Level::subtheme, next_number(analysis.subthemes));
+    scratch.subthemes[index].id =
+        theme_id(analysis, Level::subtheme, highest_number(analysis.subthemes, bench.fitted.last_subtheme) + 1);
     analysis.subthemes.push_back(std::move(scratch.subthemes[index]));
     bench.fitted.subtheme_rules.add_row(rules.row(index));
   }
@@ -251,7 +253,7 @@ std::uint32_t add_theme(Theme theme, const Theme* sibling, Analysis& analysis, F
   if (sibling != nullptr) {
     theme.parent = sibling->parent;
   } else if (!analysis.areas.empty()) {
-    theme.parent = theme_id(analysis, Level::area, next_number(analysis.areas));
+    theme.parent = theme_id(analysis, Level::area, highest_number(analysis.areas, fitted.last_area) + 1);
     analysis.areas.push_back({.id = theme.parent,
                               .level = Level::area,
                               .name = theme.name,

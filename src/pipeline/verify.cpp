@@ -37,8 +37,12 @@ std::string place_of(const std::string& parent, const std::string& key, const Js
 
 class Verifier {
  public:
-  Verifier(fs::path folder, Study study, const Monitor& monitor)
-      : folder_(std::move(folder)), study_(std::move(study)), masker_(study_.output), monitor_(monitor) {
+  Verifier(fs::path folder, Study study, bool is_this_versions, const Monitor& monitor)
+      : folder_(std::move(folder)),
+        study_(std::move(study)),
+        is_this_versions_(is_this_versions),
+        masker_(study_.output),
+        monitor_(monitor) {
     for (Analysis& analysis : study_.questions) count_sizes(analysis);
     shown_ = masked(study_);
     for (std::uint32_t record = 0; record < shown_.corpus->size(); ++record)
@@ -108,7 +112,7 @@ class Verifier {
     }
   }
 
-  /// `expected` is counted afresh from the stored rows. Keys that only another version writes are passed over.
+  /// `expected` is counted afresh from the stored rows. Another version may have drawn other conclusions from them.
   void check_counts(const Json& json, const Json& expected, const std::string& place) {
     const auto differ = [&](const std::string& given, const std::string& right) {
       throw Mismatch(fmt::format("result.json, {}: it has {}, but the rows give {}", place, shorten(given, 80),
@@ -121,11 +125,11 @@ class Verifier {
     } else if (expected.is_object() && json.is_object()) {
       for (const auto& item : expected.items()) {
         const std::string own = place_of(place, item.key(), item.value());
-        if (json.contains(item.key())) {
+        const bool is_fixed = std::ranges::count(kFixedKeys, item.key()) > 0;
+        if (!json.contains(item.key()) && is_fixed) throw Mismatch(fmt::format("result.json: {} is missing", own));
+        if (json.contains(item.key()) &&
+            (is_this_versions_ || is_fixed || std::ranges::count(kLastingKeys, item.key()) > 0))
           check_counts(json[item.key()], item.value(), own);
-        } else if (std::ranges::count(kFixedKeys, item.key()) > 0) {
-          throw Mismatch(fmt::format("result.json: {} is missing", own));
-        }
       }
     } else if (expected.is_number_float() && json.is_number()) {
       if (std::abs(json.get<double>() - expected.get<double>()) > 1e-5 * (1 + std::abs(expected.get<double>())))
@@ -167,9 +171,12 @@ class Verifier {
 
   static constexpr std::array kFixedKeys{"documents", "total", "placed", "unplaced", "set_aside", "summary",
                                          "themes",    "id",    "size",   "text",     "similar",   "sources"};
+  /// With those, what every version counts alike.
+  static constexpr std::array kLastingKeys{"questions", "name", "mentioned", "main", "count", "base"};
 
   fs::path folder_;
   Study study_;
+  bool is_this_versions_;
   Masker masker_;
   Study shown_;
   const Monitor& monitor_;
@@ -185,7 +192,11 @@ Verification verify(const fs::path& folder, const Monitor& monitor) {
   if (access(folder.c_str(), W_OK) == 0) lock.emplace(folder, monitor);
   ProjectFile file(database, ProjectFile::Access::kRead);
   file.check_integrity();
-  Verifier verifier(folder, file.read(monitor).study, monitor);
+  Study study = file.read(monitor).study;
+  const bool is_this_versions =
+      file.database().single_integer("SELECT json_extract(value, '$.version') = '" CONSPECT_VERSION
+                                     "' FROM facts WHERE name = 'settings'") != 0;
+  Verifier verifier(folder, std::move(study), is_this_versions, monitor);
   try {
     verifier.check();
   } catch (const Mismatch& mismatch) {

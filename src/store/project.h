@@ -48,6 +48,9 @@ struct Fitted {
   std::vector<Source> hidden;
   /// The highest number that a theme's id ever had, so that no id is used twice.
   std::size_t last_number = 0;
+  /// The same among the areas and subthemes that have gone.
+  std::size_t last_area = 0;
+  std::size_t last_subtheme = 0;
 };
 
 /// What later jobs need to know of the run's options.

@@ -26,7 +26,7 @@ class ProjectFile {
   FileHashes read_files(bool previous = false);
   /// What a run over this project would lose, such as "2 edits or added batches"; or empty.
   std::string describe_user_work();
-  /// Throws `InputError` unless SQLite finds every page in order.
+  /// Throws `InputError` unless every page and checksum is in order.
   void check_integrity();
 
   /// Writes the state, and the records that are not there yet.

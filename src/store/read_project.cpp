@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
+#include "base/hash.h"
 #include "base/task.h"
 #include "conspect/error.h"
 #include "input/questions.h"
@@ -18,10 +19,17 @@ namespace {
 
 using Json = nlohmann::json;
 
-Status status_named(std::string_view name) {
-  for (int value = 0;; ++value) {  // name_of throws past the last
-    if (name_of(static_cast<Status>(value)) == name) return static_cast<Status>(value);
-  }
+/// A blob that nothing else could show to be damaged. Its checksum is in the next column.
+std::string_view checked_blob(const Query& row, int column, std::uint64_t seed = 0) {
+  const std::string_view bytes = row.bytes(column);
+  if (hash_bytes(bytes, seed) != static_cast<std::uint64_t>(row.integer(column + 1)))
+    throw Error("a checksum is wrong");
+  return bytes;
+}
+
+/// Of a row with a block's hashes, data and checksum.
+std::string_view checked_vectors(const Query& row) {
+  return checked_blob(row, 1, hash_bytes(row.bytes(0)));
 }
 
 std::string read_fact(Database& database, std::string_view name) {
@@ -102,7 +110,7 @@ void read_answers(Database& database, std::size_t question, Analysis& analysis, 
   for (bool more = row.run(question); more; more = row.next()) {
     check_cancelled(monitor);
     const auto record = static_cast<std::uint32_t>(analysis.placements.size());
-    const Status status = status_named(row.bytes(0));
+    const Status status = read_status(row.bytes(0));
     const auto theme = themes[row.bytes(1)];
     if (theme.has_value() != (status == Status::placed)) throw Error("a record's theme is missing");
     analysis.placements.push_back(
@@ -120,13 +128,15 @@ void read_answers(Database& database, std::size_t question, Analysis& analysis, 
 void read_questions(Database& database, Project& project, const Monitor& monitor) {
   Study& study = project.study;
   std::vector<Question> questions;
-  for (Query row(database, "SELECT analysis, fitted FROM questions JOIN models USING (question) ORDER BY question");
+  for (Query row(database,
+                 "SELECT analysis, fitted, checksum FROM questions JOIN models USING (question) ORDER BY question");
        row.next();) {
     Analysis& analysis = study.questions.emplace_back();
     read_analysis(row.bytes(0), analysis);
     check_columns(*study.corpus, analysis.question.columns);
     read_themes(database, questions.size(), analysis);
-    read_answers(database, questions.size(), analysis, project.fitted.emplace_back(read_fitted(row.bytes(1))), monitor);
+    read_answers(database, questions.size(), analysis, project.fitted.emplace_back(read_fitted(checked_blob(row, 1))),
+                 monitor);
     questions.push_back(analysis.question);
   }
   questions = find_questions(*study.corpus, std::move(questions));
@@ -171,6 +181,8 @@ void ProjectFile::check_integrity() {
   guarded([&] {
     if (Query check(database_, "PRAGMA quick_check(1)"); !check.next() || check.bytes(0) != "ok")
       throw Error("a page is broken");
+    for (Query row(database_, "SELECT hashes, data, checksum FROM vectors"); row.next();) checked_vectors(row);
+    for (Query row(database_, "SELECT terms, checksum FROM encoders"); row.next();) checked_blob(row, 0);
   });
 }
 
@@ -191,8 +203,8 @@ Project ProjectFile::read(const Monitor& monitor) {
 
 std::optional<TermTable> ProjectFile::read_table(std::size_t question) {
   return guarded([&] {
-    Query row(database_, "SELECT terms FROM encoders WHERE question = ?");
-    return row.run(question) ? std::optional(read_term_table(row.bytes(0))) : std::nullopt;
+    Query row(database_, "SELECT terms, checksum FROM encoders WHERE question = ?");
+    return row.run(question) ? std::optional(read_term_table(checked_blob(row, 0))) : std::nullopt;
   });
 }
 
@@ -202,16 +214,16 @@ std::vector<bool> ProjectFile::read_vectors(std::size_t question, TextVectors& w
     for (std::uint32_t row = 0; row < wanted.hashes.size(); ++row) rows.emplace(wanted.hashes[row], row);
     std::vector<bool> is_found(wanted.hashes.size());
     const std::size_t row_bytes = wanted.vectors.columns() * sizeof(std::int16_t);
-    Query block(database_, "SELECT hashes, data FROM vectors WHERE question = ?");
+    Query block(database_, "SELECT hashes, data, checksum FROM vectors WHERE question = ?");
     for (bool more = block.run(question); more; more = block.next()) {
       std::vector<std::uint64_t> hashes(block.bytes(0).size() / sizeof(std::uint64_t));
-      if (hashes.empty() || block.bytes(1).size() != hashes.size() * row_bytes)
-        throw Error("its vectors have the wrong size");
+      const std::string_view data = checked_vectors(block);
+      if (hashes.empty() || data.size() != hashes.size() * row_bytes) throw Error("its vectors have the wrong size");
       std::memcpy(hashes.data(), block.bytes(0).data(), hashes.size() * sizeof(std::uint64_t));
       for (std::size_t index = 0; index < hashes.size(); ++index) {
         const auto row = rows.find(hashes[index]);
         if (row == rows.end()) continue;
-        wanted.vectors.write_rounded(row->second, block.bytes(1).substr(index * row_bytes, row_bytes));
+        wanted.vectors.write_rounded(row->second, data.substr(index * row_bytes, row_bytes));
         is_found[row->second] = true;
       }
     }

@@ -1,5 +1,8 @@
 #include "store/values.h"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
@@ -43,7 +46,28 @@ void from_json(const Json& json, Sampling& sampling) {
   sampling = sampling_from_json(json.dump());
 }
 
-// These names, and the order of each enumeration, are the stored format. A name that is missing gets its default.
+namespace {
+
+template <typename... Values>
+constexpr bool count_from_zero(Values... values) {
+  int next = 0;
+  return ((static_cast<int>(values) == next++) && ...);
+}
+
+}  // namespace
+
+// Enumerations are stored as their numbers, so a new value goes at the end; and matrices as they lie in memory.
+static_assert(count_from_zero(Level::area, Level::theme, Level::subtheme));
+static_assert(count_from_zero(Tone::unclear, Tone::positive, Tone::negative));
+static_assert(count_from_zero(Unit::automatic, Unit::text, Unit::sentence));
+static_assert(count_from_zero(SentenceKind::quote, SentenceKind::written, SentenceKind::reconstructed));
+static_assert(count_from_zero(SummarizerKind::coverage, SummarizerKind::tedes, SummarizerKind::vec2summ));
+static_assert(count_from_zero(D2csStop::unchanged, D2csStop::not_improved, D2csStop::last_round,
+                              D2csStop::nothing_judged));
+static_assert(std::endian::native == std::endian::little);
+
+// These names are the stored format: a member that is renamed must still be read under its old name. One that is
+// missing gets its default, so members can be added.
 #define STORED NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 STORED(Field, record, column)
 STORED(Source, field, start, end)
@@ -84,11 +108,22 @@ STORED(WatchModel, concerns, harmless)
 STORED(MentionModel, themes, tone, watch)
 STORED(Fork, key, branches, rules)
 STORED(Fitted, conventions, model, theme_of_row, forks, theme_of_nothing, subtheme_rules, mentions, corrected, hidden,
-       last_number)
+       last_number, last_area, last_subtheme)
 STORED(TermTable, terms, idf, vectors, mean, spread)
 #undef STORED
 
 namespace {
+
+/// These words are the stored format, whatever the reports call them.
+constexpr auto kStatuses =
+    std::to_array<std::pair<Status, std::string_view>>({{Status::placed, "placed"},
+                                                        {Status::unplaced, "unplaced"},
+                                                        {Status::blank, "blank"},
+                                                        {Status::no_words, "no words"},
+                                                        {Status::not_applicable, "not applicable"},
+                                                        {Status::dont_know, "don't know"},
+                                                        {Status::left_out, "left out by --where"},
+                                                        {Status::dismissed, "removed by an edit"}});
 
 std::string to_cbor(const Json& json) {
   std::string bytes;
@@ -114,6 +149,7 @@ std::string settings_to_json(const Project& project) {
   Json json = project.settings;
   json["output"] = project.study.output;
   json["batches"] = project.study.batches;
+  json["version"] = CONSPECT_VERSION;
   // A folder's path need not be UTF-8.
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -131,6 +167,20 @@ std::string analysis_to_json(const Analysis& analysis) {
 
 void read_analysis(std::string_view json, Analysis& analysis) {
   Json::parse(json).get_to(analysis);
+}
+
+std::string_view status_to_text(Status status) {
+  for (const auto& [own, text] : kStatuses) {
+    if (own == status) return text;
+  }
+  throw Error("a status has no stored form");
+}
+
+Status read_status(std::string_view text) {
+  for (const auto& [status, own] : kStatuses) {
+    if (own == text) return status;
+  }
+  throw Error("a record has an unknown status");
 }
 
 std::string theme_to_json(const Theme& theme) {

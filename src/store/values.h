@@ -22,6 +22,9 @@ void read_settings(std::string_view json, Project& project);
 std::string analysis_to_json(const Analysis& analysis);
 void read_analysis(std::string_view json, Analysis& analysis);
 
+std::string_view status_to_text(Status status);
+Status read_status(std::string_view text);
+
 std::string theme_to_json(const Theme& theme);
 Theme read_theme(std::string_view json);
 

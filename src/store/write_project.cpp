@@ -4,6 +4,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/hash.h"
 #include "base/task.h"
 #include "store/project_file.h"
 #include "store/values.h"
@@ -23,15 +24,16 @@ CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE records (record INTEGER PRIMARY KEY, id TEXT NOT NULL, key INTEGER NOT NULL, date INTEGER, weight REAL,
   left_out INTEGER, numbers TEXT, cells TEXT NOT NULL);
 CREATE TABLE questions (question INTEGER PRIMARY KEY, analysis TEXT NOT NULL);
-CREATE TABLE models (question INTEGER PRIMARY KEY, fitted BLOB NOT NULL);
+CREATE TABLE models (question INTEGER PRIMARY KEY, fitted BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE themes (id TEXT PRIMARY KEY, question INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,
   theme TEXT NOT NULL);
 CREATE TABLE answers (question INTEGER NOT NULL, record INTEGER NOT NULL, status TEXT NOT NULL, theme TEXT,
   subtheme TEXT, fit REAL, text_hash INTEGER NOT NULL, mentions TEXT NOT NULL, PRIMARY KEY (question, record)) WITHOUT ROWID;
 CREATE TABLE history (step INTEGER PRIMARY KEY, action TEXT NOT NULL, undo BLOB NOT NULL);
 CREATE TABLE files (name TEXT NOT NULL, is_previous INTEGER NOT NULL, hash INTEGER NOT NULL);
-CREATE TABLE encoders (question INTEGER PRIMARY KEY, terms BLOB NOT NULL);
-CREATE TABLE vectors (question INTEGER NOT NULL, step INTEGER NOT NULL, hashes BLOB NOT NULL, data BLOB NOT NULL);
+CREATE TABLE encoders (question INTEGER PRIMARY KEY, terms BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE vectors (question INTEGER NOT NULL, step INTEGER NOT NULL, hashes BLOB NOT NULL, data BLOB NOT NULL,
+  checksum INTEGER NOT NULL);
 CREATE TABLE embeddings (key INTEGER, checksum INTEGER, vector BLOB);
 )";
 
@@ -82,7 +84,7 @@ void write_answers(Database& database, std::size_t question, const Analysis& ana
     mentions += ']';
     const Placement& placement = analysis.placements[record];
     const bool is_placed = placement.status == Status::placed;
-    insert.run(question, analysis.question.in_whole(record), name_of(placement.status),
+    insert.run(question, analysis.question.in_whole(record), status_to_text(placement.status),
                id_of(is_placed ? std::optional(placement.theme) : std::nullopt, analysis.themes),
                id_of(placement.subtheme, analysis.subthemes),
                is_placed ? std::optional<double>(placement.fit) : std::nullopt, fitted.text_hashes[record], mentions);
@@ -121,7 +123,8 @@ void ProjectFile::write(const Project& project, const Monitor& monitor) {
   for (std::size_t question = 0; question < study.questions.size(); ++question) {
     const Analysis& analysis = study.questions[question];
     Query(database_, "REPLACE INTO questions VALUES (?, ?)").run(question, analysis_to_json(analysis));
-    Query(database_, "REPLACE INTO models VALUES (?, ?)").run(question, Blob{fitted_to_cbor(project.fitted[question])});
+    const std::string fitted = fitted_to_cbor(project.fitted[question]);
+    Query(database_, "REPLACE INTO models VALUES (?, ?, ?)").run(question, Blob{fitted}, hash_bytes(fitted));
     std::size_t position = 0;
     for (const Theme* theme : all_levels(analysis))
       insert_theme.run(theme->id, question, position++, theme->name, theme_to_json(*theme));
@@ -151,14 +154,15 @@ bool ProjectFile::undo() {
 }
 
 void ProjectFile::write_table(std::size_t question, const TermTable& table) {
-  Query(database_, "REPLACE INTO encoders VALUES (?, ?)").run(question, Blob{table_to_cbor(table)});
+  const std::string terms = table_to_cbor(table);
+  Query(database_, "REPLACE INTO encoders VALUES (?, ?, ?)").run(question, Blob{terms}, hash_bytes(terms));
 }
 
 void ProjectFile::write_vectors(std::size_t question, const TextVectors& texts, const std::vector<bool>& wanted,
                                 const Monitor& monitor) {
   const std::int64_t step = database_.single_integer("SELECT max(step) FROM history");
   const std::size_t width = texts.vectors.columns();
-  Query insert(database_, "INSERT INTO vectors VALUES (?, ?, ?, ?)");
+  Query insert(database_, "INSERT INTO vectors VALUES (?, ?, ?, ?, ?)");
   for (std::size_t first = 0; first < texts.hashes.size(); first += kBlockRows) {
     check_cancelled(monitor);
     const std::size_t end = std::min(first + kBlockRows, texts.hashes.size());
@@ -170,7 +174,8 @@ void ProjectFile::write_vectors(std::size_t question, const TextVectors& texts, 
       hashes.push_back(texts.hashes[row]);
       data += bytes_of(std::span(block).subspan((row - first) * width, width));
     }
-    if (!hashes.empty()) insert.run(question, step, Blob{bytes_of(hashes)}, Blob{data});
+    if (hashes.empty()) continue;
+    insert.run(question, step, Blob{bytes_of(hashes)}, Blob{data}, hash_bytes(data, hash_bytes(bytes_of(hashes))));
   }
 }
 

@@ -1,8 +1,10 @@
 """Nothing is lost: kills, a full disk, two writers, damage, and the stored format."""
 
 import fcntl
+import json
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -12,6 +14,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from projects import LEXICAL, REPORTS, Project
 from runs import subject, write_csv, write_texts
@@ -154,15 +157,69 @@ def test_files_are_no_more_readable_than_the_input(conspect, project, batch, tmp
 def test_a_newer_or_damaged_database_is_refused(project, batch, damage, cause):
     path = project.folder / "conspect.db"
     if damage:
-        with closing(sqlite3.connect(path)) as database, database:
-            database.execute(damage)
+        alter(project, damage)
     else:
         os.truncate(path, path.stat().st_size // 2)
     for words in (["add", batch], ["assign", batch], ["edit", "rename", "t1", "x"], ["search", "soup"], ["verify"]):
         assert cause in project.refuses(*words)
 
 
-@pytest.mark.parametrize("fixture", sorted((Path(__file__).parent / "projects").iterdir()), ids=lambda path: path.name)
+def alter(project, statement):
+    with closing(sqlite3.connect(project.folder / "conspect.db")) as database, database:
+        return database.execute(statement).fetchall()
+
+
+@pytest.mark.parametrize(("table", "column"), [("vectors", "data"), ("models", "fitted"), ("encoders", "terms")])
+def test_one_wrong_bit_among_the_numbers_is_noticed(project, batch, table, column):
+    blob = bytearray(alter(project, f"SELECT {column} FROM {table}")[0][0])
+    blob[len(blob) // 2] ^= 1
+    alter(project, f"UPDATE {table} SET {column} = x'{blob.hex()}'")
+    for words in (["add", batch], ["search", "soup"], ["verify"]):
+        assert "damaged" in project.refuses(*words)
+
+
+def test_verify_holds_another_version_to_its_counts_alone(project):
+    result = project.result | {"verdict": "in other words"}
+    (project.folder / "result.json").write_text(json.dumps(result))
+    assert project("verify", check=False).returncode == 1
+    alter(project, "UPDATE facts SET value = json_set(value, '$.version', '0.0.1') WHERE name = 'settings'")
+    project("verify")
+    result["themes"][0]["mentioned"]["count"] += 1
+    (project.folder / "result.json").write_text(json.dumps(result))
+    assert "mentioned/count" in project("verify", check=False).stderr
+
+
+def test_the_users_vectors_outlast_a_change_in_cleaning(conspect, tmp_path):
+    np.save(tmp_path / "a.npy", np.random.default_rng(0).normal(size=(30, 8)).astype(np.float32))
+    project = Project.make(conspect, write_texts(tmp_path / "a.csv", FOOD), "--vectors", tmp_path / "a.npy")
+    alter(project, "UPDATE records SET cells = json_set(cells, '$[1]', json_extract(cells, '$[1]') || ' Truly.')")
+    project.change("edit", "create", "Mine", "r0")
+
+
+FIXTURES = sorted((Path(__file__).parent / "projects").glob("format-*"))
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
+def test_every_stored_value_is_still_read(conspect, fixture, tmp_path):
+    """A name that is no longer read would not be written again."""
+
+    def stored():
+        tables = (("facts", "name", "value"), ("questions", "question", "analysis"), ("themes", "id", "theme"))
+        values = {
+            row
+            for table, key, column in tables
+            for row in alter(project, f"SELECT t.{key}, fullkey, atom FROM {table} t, json_tree(t.{column})")
+            if row[1] not in {"$.version", "$.name", "$.is_given"}
+        }
+        return values | set(re.findall(rb"[a-z_]{5,}", alter(project, "SELECT fitted FROM models")[0][0]))
+
+    project = Project(conspect, shutil.copytree(fixture, tmp_path / "copy"))
+    before = stored()
+    project("edit", "rename", "t1", "Renamed")
+    assert not before - stored()
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
 def test_a_project_of_each_format_opens_whole(conspect, fixture, tmp_path):
     project = Project(conspect, shutil.copytree(fixture, tmp_path / "copy"))
     project("verify")
