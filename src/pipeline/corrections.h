@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,9 +32,16 @@ struct Corrections {
   std::vector<Mark> marks;
 };
 
-/// By question: how a copy of documents.csv or of the workbook differs from the study. Rows may be missing, and in any
-/// order. Throws `InputError` at a row that is unknown or says two things.
-std::vector<Corrections> read_corrections(const std::filesystem::path& file, const Study& study,
-                                          const Monitor& monitor);
+/// Each call gives the study as it was one step earlier, until there is none.
+using StepBack = std::function<std::optional<Study>()>;
+
+/// By question: what was changed in a copy of documents.csv or of the workbook. Rows may be missing, and in any order.
+/// The copy may be older than the study, so it is compared with the state that it was taken from, and undoes no later
+/// step. Throws `InputError` at a row that is unknown or says two things.
+std::vector<Corrections> read_corrections(const std::filesystem::path& file, const Study& study, const Monitor& monitor,
+                                          const StepBack& step_back = {});
+
+/// How the history names the step that applied a file; a list of the changes follows.
+std::string heading_of_step(const std::filesystem::path& file);
 
 }  // namespace conspect

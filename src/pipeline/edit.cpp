@@ -115,7 +115,11 @@ class Change {
 
   /// Empty if the file changes nothing.
   std::string apply_file() {
-    const std::vector<Corrections> all = read_corrections(edit_.file, open_.project.study, open_.monitor);
+    const std::vector<Corrections> all = read_corrections(edit_.file, open_.project.study, open_.monitor, [&] {
+      return open_.file.undo() ? std::optional(open_.file.read(open_.monitor).study) : std::nullopt;
+    });
+    // Those steps were undone only to be looked at.
+    open_.file.database().execute("ROLLBACK; BEGIN");
     std::size_t moved = 0;
     std::size_t marked = 0;
     std::size_t renamed = 0;
@@ -135,9 +139,7 @@ class Change {
     if (marked > 0) parts.push_back("changed " + counted(marked, "mention"));
     if (renamed > 0) parts.push_back("renamed " + counted(renamed, "theme"));
     if (!created.empty()) parts.push_back(fmt::format("created {}", fmt::join(created, ", ")));
-    return parts.empty()
-               ? ""
-               : fmt::format("From {}: {}", printable(edit_.file.filename().string()), fmt::join(parts, "; "));
+    return parts.empty() ? "" : fmt::format("{}{}", heading_of_step(edit_.file), fmt::join(parts, "; "));
   }
 
  private:
@@ -228,6 +230,7 @@ class Change {
 
   Found find_theme(const std::string& wanted, bool any_level) const {
     std::vector<Found> found;
+    std::vector<Found> others;
     for (std::size_t question = 0; question < questions_.size(); ++question) {
       for (const Theme* theme : all_levels(questions_[question])) {
         if (theme->id == fold(wanted)) {
@@ -235,16 +238,16 @@ class Change {
           throw InputError(fmt::format("{} is {} {}; name a theme, whose id is such as t3", label(*theme),
                                        theme->level == Level::area ? "an" : "a", name_of(theme->level)));
         }
-        if (theme->level == Level::theme && fold(theme->name) == fold(trim(wanted)) &&
-            asked_.value_or(question) == question)
-          found.push_back({question, theme});
+        if (fold(theme->name) == fold(trim(wanted)) && asked_.value_or(question) == question)
+          (theme->level == Level::theme ? found : others).push_back({question, theme});
       }
     }
+    if (found.empty() && any_level) found = std::move(others);
     if (found.size() == 1) return found[0];
     throw InputError(found.empty()
                          ? fmt::format("there is no theme {}; summary.md and result.json list them, with their ids",
                                        in_quotes(wanted))
-                         : fmt::format("several questions have a theme {}; give its id, such as {}", in_quotes(wanted),
+                         : fmt::format("several themes are called {}; give its id, such as {}", in_quotes(wanted),
                                        found[0].theme->id));
   }
 
@@ -297,7 +300,11 @@ class Change {
     for (std::size_t question = 0; question < questions_.size(); ++question) {
       if (asked_.value_or(question) != question) continue;
       const Corpus& corpus = *questions_[question].corpus;
-      is_id = is_id || std::ranges::count(corpus.ids, wanted) > 0;
+      const std::uint32_t record = std::ranges::find(corpus.ids, wanted) - corpus.ids.begin();
+      is_id = is_id || record < corpus.size();
+      // It may not be quoted yet.
+      if (record < corpus.size() && open_.project.fitted[question].text_hashes[record] != 0)
+        by_id.emplace_back(question, locate(corpus, record, {0, UINT32_MAX}));
       for (const Source& source : all_sources(questions_[question])) {
         if (corpus.ids[source.field.record] == wanted) by_id.emplace_back(question, source);
         if (fold(one_line(corpus.text(source))).find(fold(one_line(wanted))) == std::string::npos) continue;
@@ -306,7 +313,7 @@ class Change {
       }
     }
     if (!by_id.empty()) return by_id;
-    if (is_id) throw InputError(fmt::format("record {} is not quoted", in_quotes(wanted)));
+    if (is_id) throw InputError(fmt::format("record {} has no text to quote", in_quotes(wanted)));
     if (wordings.size() == 1) return by_words;
     throw InputError(wordings.empty()
                          ? fmt::format("no quote has the words {}, and no record that id", in_quotes(wanted))

@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 import shutil
 
 import openpyxl
@@ -68,6 +69,19 @@ def test_a_hidden_quote_stays_hidden(project, tmp_path):
     assert quote["text"].encode() not in project.file("result.json") + project.file("summary.md")
 
 
+@pytest.mark.parametrize("unit", ["text", "sentence"])
+def test_a_record_is_hidden_whole_and_comes_back_from_aside(conspect, tmp_path, unit):
+    texts = [f"{one} {other}" for group in (FOOD, LOGIN) for one, other in zip(group[:15], group[15:], strict=True)]
+    project = Project.make(conspect, write_texts(tmp_path / "in.csv", texts), "--unit", unit, "--themes", 2, *LEXICAL)
+    food, login = project.theme_of("r0"), project.theme_of("r15")
+    project.change("edit", "hide", *(f"r{n}" for n in range(14)))
+    cited = re.findall(r'"document": "r(\d+)"', project.file("result.json").decode())
+    cited += re.findall(r"record r(\d+)", project("search", "soup").stdout.split("By theme")[0])
+    assert min(map(int, cited)) >= 14
+    project.change("edit", "set-aside", login).change("edit", "move", "r20", "--to", food)
+    assert [row["theme_id"] or row["note"] for row in project.rows[19:21]] == ["set aside: removed by an edit", food]
+
+
 def test_a_theme_set_aside_leaves_the_base(project):
     project.change("edit", "set-aside", project.login)
     assert {row["note"] for row in project.rows[30:60]} == {"set aside: removed by an edit"}
@@ -95,6 +109,60 @@ def test_a_corrected_table_is_one_step(project):
     assert project.themes[project.parking]["name"] == "Cars" and len(project.result["history"]) == 1
     assert project.file("documents.yours-1.csv") == corrected and "yours-1" in project.done.stderr
     assert project.change("edit", "undo").bytes() == before
+
+
+def save(rows, path):
+    return write_csv(path, [row.values() for row in rows], rows[0])
+
+
+def test_an_older_copy_undoes_no_later_step(project, tmp_path):
+    mine, theirs = project.rows, project.rows
+    theirs[0]["theme_id"] = project.parking
+    project.change("edit", "--from", save(theirs, tmp_path / "theirs.csv"))
+    project.change("edit", "merge", project.parking, project.login, "--name", "Access")
+    project.change("add", write_csv(tmp_path / "b.csv", [("n1", "The soup was cold and bland.")]))
+    for row in mine[:30]:
+        row["theme"] = "Meals"
+    mine[1]["theme_id"] = project.login
+    mine[0]["theme_id"] = project.parking
+    project.change("edit", "--from", save(mine, tmp_path / "mine.csv"))
+    assert "3 steps behind" in project.done.stderr
+    assert [row["theme"] for row in project.rows] == ["Access"] * 2 + ["Meals"] * 28 + ["Access"] * 60 + ["Meals"]
+    assert set(project.themes) == {project.food, project.parking}
+
+
+def test_two_people_correct_copies_of_one_table(project, tmp_path):
+    for record, rows in enumerate([project.rows, project.rows]):
+        rows[record]["theme_id"] = project.login
+        project.change("edit", "--from", save(rows, tmp_path / "copy.csv"))
+    assert [row["theme_id"] for row in project.rows[:3]] == [project.login, project.login, project.food]
+
+
+def test_work_goes_on_in_a_copy_that_was_applied(project, tmp_path):
+    rows, table = project.rows, tmp_path / "mine.csv"
+    rows[0]["theme"] = rows[1]["theme"] = "Soup"
+    rows[2]["theme_id"] = project.login
+    project.change("edit", "--from", save(rows, table))
+    assert "changes nothing" in project("edit", "--from", table).stdout
+    rows[2]["theme_id"] = project.food
+    rows[3]["theme"] = "Soup"
+    project.change("edit", "--from", save(rows, table))
+    assert [row["theme_id"] for row in project.rows[:5]] == ["t4", "t4", project.food, "t4", project.food]
+    rows = project.rows
+    rows[3] |= {"theme_id": project.food, "theme": rows[4]["theme"]}
+    assert project.change("edit", "--from", save(rows, table)).theme_of("r3") == project.food
+
+
+def test_a_table_of_another_run_is_refused(conspect, project, tmp_path):
+    other = Project.make(conspect, write_texts(tmp_path / "in.csv", TEXTS), *LEXICAL, "--themes", 2)
+    assert "another run" in project.refuses("edit", "--from", other.folder / "documents.csv")
+
+
+def test_ids_that_lost_their_zeros_in_a_spreadsheet(conspect, tmp_path):
+    source = write_csv(tmp_path / "in.csv", [(f"{n:04}", text) for n, text in enumerate(TEXTS)])
+    project = Project.make(conspect, source, *LEXICAL)
+    project.change("edit", "--from", write_csv(tmp_path / "fix.csv", [(0, "Mine"), (10, "Mine")], ("id", "theme")))
+    assert [row["id"] for row in project.rows if row["theme"] == "Mine"] == ["0000", "0010"]
 
 
 @pytest.mark.parametrize(
@@ -125,6 +193,11 @@ def test_a_corrected_workbook(project, tmp_path):
     assert [row["theme_id"] for row in project.rows[:3]] == [project.login, project.food, project.login]
     cars = project.themes[project.parking]
     assert (cars["name"], cars["size"], cars["mentioned"]["count"]) == ("Cars", 30, 31)
+    assert "changes nothing" in project("edit", "--from", tmp_path / "fixed.xlsx").stdout
+    book = openpyxl.load_workbook(project.folder / "workbook.xlsx")
+    next(column for column in book["Respondents"].columns if "Cars" in column[0].value)[2].value = 0
+    book.save(tmp_path / "fixed.xlsx")
+    assert project.change("edit", "--from", tmp_path / "fixed.xlsx").themes[project.parking]["mentioned"]["count"] == 30
 
 
 def test_the_codebook_exports_as_it_is_read(conspect, project, tmp_path):
@@ -176,3 +249,13 @@ def test_any_run_of_changes_agrees_and_is_undone_to_the_byte(conspect, example, 
         project("edit", "undo")
         assert project.bytes() == states.pop()
     assert "no edit" in project.refuses("edit", "undo")
+
+
+def test_no_id_of_any_level_is_used_again(conspect, tmp_path):
+    project = Project.make(conspect, write_texts(tmp_path / "in.csv", TEXTS), *LEXICAL, "--themes", 1)
+    first = {theme["id"] for theme in project.result["themes"]}
+    project.change("edit", "split", "t1", "--into", 3)
+    gone = first - {theme["id"] for theme in project.result["themes"]}
+    project.change("edit", "merge", "t1", "t2", "t3")
+    last = {theme["id"] for theme in project.result["themes"]}
+    assert gone and len(last) > 1 and not last & gone
