@@ -3,7 +3,13 @@ INPUT ?= examples/feedback.csv
 PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: build demo test test-llm lint format clean
+# The wheel is built from the same objects as the program, so they are compiled once.
+export CMAKE_CXX_COMPILER_LAUNCHER := ccache
+export CCACHE_BASEDIR := $(CURDIR)
+export CXX := $(if $(filter default,$(origin CXX)),c++,$(CXX))
+export PYTHON
+
+.PHONY: build demo wheel test test-llm test-wheel lint format clean
 
 build:
 	@scripts/install-packages build
@@ -15,19 +21,28 @@ demo: export DEMO_INPUT := $(patsubst ~/%,$(HOME)/%,$(value INPUT))
 demo: build
 	@build/conspect run -- "$$DEMO_INPUT"
 
-test:
-	@scripts/install-packages build test
+wheel:
+	@scripts/install-packages build wheel
+	@scripts/make-venv build/wheel-tools scripts/wheel-requirements.txt
+	@PATH="$(CURDIR)/build/wheel-tools/bin:$$PATH" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) python scripts/make_wheel.py
+
+test: wheel
+	@scripts/install-packages test
 	@cmake --preset release --log-level=WARNING -DCONSPECT_TESTS=ON >/dev/null
 	@cmake --build build -j $(JOBS)
 	build/conspect models download all-MiniLM-L6-v2 paraphrase-multilingual-MiniLM-L12-v2
-	@[ -d build/test-tools/axe_selenium_python ] || $(PYTHON) -m pip install --quiet --disable-pip-version-check \
-		--no-deps --target build/test-tools -r tests/requirements.txt
+	@scripts/make-venv build/test-tools tests/requirements.txt --system-site-packages
+	@build/test-tools/bin/pip install --quiet --disable-pip-version-check --no-deps --force-reinstall dist/conspect-*.whl
 	build/conspect_tests --gtest_brief=1
-	$(PYTHON) -m pytest
+	build/test-tools/bin/python -m pytest
 
 test-llm: build
 	@scripts/install-packages test test-llm
-	PYTHON=$(PYTHON) scripts/test-llm
+	scripts/test-llm
+
+test-wheel: wheel
+	@scripts/install-packages test-wheel
+	scripts/test-wheel
 
 lint:
 	@scripts/lint
@@ -36,4 +51,4 @@ format:
 	@scripts/lint --fix
 
 clean:
-	rm -rf build build-*
+	rm -rf build build-* dist

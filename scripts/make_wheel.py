@@ -15,9 +15,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # Their code is compiled into the module.
 HEADER_PACKAGES = ["libcli11-dev", "libeigen3-dev", "libfmt-dev", "libhwy-dev", "nlohmann-json3-dev"]
-NOTICE = """This wheel holds code of the packages below, unchanged, from Debian 12. Each has its terms in this folder, and
-common-licenses has the texts that they refer to. `apt-get source NAME=VERSION` fetches a package's source. The shared
-libraries are separate files in conspect.libs, and may be replaced.
+NOTICE = """This wheel holds code of the packages below, unchanged, from Debian 12. Each has its terms in this folder,
+and common-licenses has the texts that they refer to. `apt-get source NAME=VERSION` fetches a package's source. The
+shared libraries are separate files in conspect.libs, and may be replaced.
 
 """
 

@@ -11,13 +11,17 @@ import os
 import shlex
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import nanobind
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "conspect/tidy"
 # Highway would have each of its files parsed once for every instruction set.
 EXTRA_FLAGS = ["-DHWY_COMPILE_ONLY_STATIC"]
+PYTHON_FLAGS = ["-isystem", nanobind.include_dir(), "-isystem", sysconfig.get_path("include")]
 
 
 @functools.cache
@@ -28,8 +32,10 @@ def compile_commands() -> dict[Path, list[str]]:
 
 def command_for(source: Path) -> list[str]:
     """The compiler and its flags. A source outside the usual build, such as a fuzzer, gets those of the tests."""
-    words = compile_commands().get(source) or compile_commands()[ROOT / "tests/support/main.cpp"]
-    return words[: words.index("-o")] + EXTRA_FLAGS
+    is_python = source.is_relative_to(ROOT / "python")
+    stand_in = ROOT / ("cli/main.cpp" if is_python else "tests/support/main.cpp")
+    words = compile_commands().get(source) or compile_commands()[stand_in]
+    return words[: words.index("-o")] + EXTRA_FLAGS + (PYTHON_FLAGS if is_python else [])
 
 
 @functools.cache

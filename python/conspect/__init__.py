@@ -49,7 +49,7 @@ __all__ = [
 
 if not TYPE_CHECKING:
 
-    def __getattr__(name):
+    def __getattr__(name: str) -> type:
         if name != "ThemeModel":
             raise AttributeError(f"module 'conspect' has no attribute {name!r}")
         from ._tables import require

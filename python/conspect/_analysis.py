@@ -94,7 +94,9 @@ class Analysis:
         def plain(*keys: str) -> dict[str, list[Any]]:
             return {key: [theme[key] for theme in themes] for key in keys}
 
-        columns = plain("id", "name", "size", *(["question"] if "questions" in self.result else []))
+        columns = plain("id", "name", "size")
+        if questions := {question["id"]: question["name"] for question in self.result.get("questions", [])}:
+            columns["question"] = [questions[theme["question"]] for theme in themes]
         columns["mentioned"] = [theme["mentioned"]["count"] for theme in themes]
         columns |= {key: [theme["mentioned"][key] for theme in themes] for key in ("base", "share")}
         columns |= {key: [theme["tone"][key] for theme in themes] for key in ("positive", "negative", "both")}

@@ -36,6 +36,9 @@ def progress_width() -> int:
 def in_python_terms(message: str) -> str:
     """`--date-order` becomes `date_order`, but in a quoted cell."""
     message = re.sub(r"\.? See: conspect .*--help$", "", message).replace("--vectors", "--embeddings")
+    message = re.sub(
+        r"^The following arguments? w\w+ not expected:.*?(--[a-z0-9-]+).*", r"there is no option \1", message
+    )
     pattern = r'"[^"]*"|(?<![\w-])--([a-z][a-z0-9-]*)'
     return re.sub(pattern, lambda found: f"`{found[1].replace('-', '_')}`" if found[1] else found[0], message)
 
@@ -112,7 +115,7 @@ def write_vectors(embeddings: Embeddings, source: Input, reading: Mapping[str, A
     if callable(embeddings):
         given = {name: reading.get(name) for name in READING_OPTIONS} | {"quiet": True}
         # A sentence-transformers model can be called too, but not with texts.
-        embedder = getattr(embeddings, "encode", embeddings)
+        embedder = embeddings.encode if hasattr(embeddings, "encode") else embeddings
         embeddings = embed_texts(embedder, _core.read_texts(make_call("inspect", [], given, source)))
     numpy.save(path, as_matrix(embeddings))
     return path
@@ -132,7 +135,9 @@ def calling(
                     options[name] = write_table(options[name], Path(scratch, f"{name.rstrip('_')}.csv"), name)
             if (embeddings := options.pop("embeddings", None)) is not None:
                 file = Path(scratch, "embeddings.npy")
-                options["vectors"] = embeddings if is_path(embeddings) else write_vectors(embeddings, source, options, file)
+                options["vectors"] = (
+                    embeddings if is_path(embeddings) else write_vectors(embeddings, source, options, file)
+                )
             yield make_call(command, operands, options, source)
     except _core.Error as error:
         raise type(error)(in_python_terms(str(error))) from None

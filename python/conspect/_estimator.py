@@ -98,7 +98,9 @@ class ThemeModel(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
 
     def get_feature_names_out(self, input_features: object = None) -> Any:
         check_is_fitted(self)
-        return np.array([f"{theme} {name}" for theme, name in zip(self.theme_ids_, self.theme_names_, strict=True)], object)
+        return np.array(
+            [f"{theme} {name}" for theme, name in zip(self.theme_ids_, self.theme_names_, strict=True)], object
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: value for name, value in super().__getstate__().items() if name != "analysis_"}

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, Unpack, overload
 
 from ._calls import execute
-from ._options import Data, EmbedOptions, FilePath, Frame, InputOptions, SummaryOptions
+from ._options import Data, EmbedOptions, FilePath, Frame, InputOptions, SummarizeOptions, SummaryOptions
 from ._summary import Summary
 from ._tables import Input, make_frame
 
 
 @overload
-def summarize(data: Data, *, group_by: None = None, **options: Unpack[SummaryOptions]) -> Summary: ...
+def summarize(data: Data, *, group_by: None = None, **options: Unpack[SummarizeOptions]) -> Summary: ...
 @overload
-def summarize(data: Data, *, group_by: str, **options: Unpack[SummaryOptions]) -> Frame: ...
-def summarize(data: Data, *, group_by: str | None = None, **options: Unpack[SummaryOptions]) -> Summary | Frame:
+def summarize(data: Data, *, group_by: str, **options: Unpack[SummarizeOptions]) -> Frame: ...
+def summarize(data: Data, *, group_by: str | None = None, **options: Unpack[SummarizeOptions]) -> Summary | Frame:
     """One summary, without themes; or a table with a row for each group or question."""
     source = Input.of(data, options.get("name"))
     lines = execute("summarize", options={**options, "group_by": group_by, "format": "jsonl"}, source=source)
@@ -77,8 +77,8 @@ def merge_distributions(shards: list[FilePath], output: FilePath) -> dict[str, A
     return dict(json.loads(execute("distribution merge", *shards, options={"output": output, "format": "json"})))
 
 
-def sample_distribution(distribution: FilePath, **options: Unpack[SummaryOptions]) -> Any:
+def sample_distribution(file: FilePath, **options: Unpack[SummaryOptions]) -> Any:
     """An array of sampled vectors; or with `inverter="vec2text"`, a list of their reconstructions."""
     if options.get("inverter") == "vec2text":
-        return json.loads(execute("distribution sample", distribution, options={**options, "format": "json"}))
-    return load_written("distribution sample", distribution, options=dict(options))
+        return json.loads(execute("distribution sample", file, options={**options, "format": "json"}))
+    return load_written("distribution sample", file, options=dict(options))

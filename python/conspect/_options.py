@@ -58,7 +58,6 @@ class EmbedOptions(InputOptions, EncoderOptions, total=False):
     llm_max_calls: int
     llm_parallel: int
     llm_timeout: float
-    llm_cache: FilePath
 
 
 class SummaryOptions(EmbedOptions, total=False):
@@ -80,6 +79,10 @@ class SummaryOptions(EmbedOptions, total=False):
     lambda_: float
     distribution: Literal["mixture", "gaussian"]
     distribution_file: FilePath
+
+
+class SummarizeOptions(SummaryOptions, total=False):
+    llm_cache: FilePath
 
 
 class AnalysisOptions(SummaryOptions, total=False):
@@ -108,3 +111,5 @@ class AnalysisOptions(SummaryOptions, total=False):
     d2cs_cut_rare: float
     d2cs_cut_common: float
     d2cs_no_filter: bool
+    d2cs_long_text: int
+    d2cs_label: str

@@ -28,13 +28,15 @@ class Sentence:
     sources: tuple[Source, ...]
 
     def __str__(self) -> str:
-        line = " ".join("".join(each if each.isprintable() or each in "\u200c\u200d" else " " for each in self.text).split())
+        line = " ".join(
+            "".join(each if each.isprintable() or each in "\u200c\u200d" else " " for each in self.text).split()
+        )
         return line if self.kind == "quote" else f"[{self.kind}] {line}"
 
 
 @dataclass(frozen=True, repr=False)
 class Summary:
-    """Its sentences, in order. `str` gives them as one paragraph."""
+    """Its sentences, in order. `str` gives them one to a line."""
 
     sentences: tuple[Sentence, ...]
 
@@ -49,7 +51,7 @@ class Summary:
 
     @property
     def text(self) -> str:
-        return " ".join(map(str, self.sentences))
+        return "\n".join(map(str, self.sentences))
 
     def __iter__(self) -> Iterator[Sentence]:
         return iter(self.sentences)

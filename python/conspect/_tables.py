@@ -177,7 +177,9 @@ def document_frame(columns: Columns, like: Frame, lines_up: bool, own: int, with
         return ours
     names = [name for name, _ in columns[own:]]
     if library == "polars":
-        return ours.hstack([column.gather(rows).alias(name) for name, column in zip(names, like.iter_columns(), strict=True)])
+        return ours.hstack(
+            [column.gather(rows).alias(name) for name, column in zip(names, like.iter_columns(), strict=True)]
+        )
     if library == "pyarrow":
         for name, column in zip(names, like.take(rows).columns, strict=True):
             ours = ours.append_column(name, column)

@@ -11,8 +11,10 @@ bool is_plain_number(std::string_view cell) {
   return cell.find_first_not_of("0123456789.,") == std::string_view::npos;
 }
 
-/// Whether a spreadsheet would compute the cell rather than show it.
+/// Whether a spreadsheet would compute the cell rather than show it. Guards that it has already are looked past, so
+/// that it gets one more, and taking one off always gives it back.
 bool is_formula(std::string_view cell) {
+  while (cell.starts_with('\'')) cell.remove_prefix(1);
   constexpr std::u32string_view kSigns = U"=+-@＝＋－＠";
   return kSigns.find(first_character(trim(cell))) != std::u32string_view::npos && !is_plain_number(trim(cell));
 }

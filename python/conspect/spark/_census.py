@@ -53,7 +53,10 @@ def strata_input(strata: pa.Table, roles: Roles) -> Input:
     columns |= {name: strata[f"part{at + 1}"].fill_null("").to_pylist() for at, name in enumerate(roles.compared)}
     columns = {name: [*cells, ""] for name, cells in columns.items()}
     if roles.date:
-        columns[roles.date] = [*strata["earliest"].fill_null("").to_pylist(), max(strata["latest"].fill_null("").to_pylist())]
+        columns[roles.date] = [
+            *strata["earliest"].fill_null("").to_pylist(),
+            max(strata["latest"].fill_null("").to_pylist()),
+        ]
     return Input.of_columns(list(columns.items()))
 
 

@@ -23,6 +23,7 @@ from ._rows import (
     as_names,
     find_column,
     first_rows,
+    map_batches,
     named,
     place_rows,
     share_of,
@@ -151,11 +152,13 @@ class Job:
     def save_distribution(self, placed: DataFrame, model: Model, file: Path) -> None:
         self.tell("Gathering the distribution of every text")
         texts = placed.where(IS_ANSWER).select(*map(named, self.roles.text))
-        shards = texts.mapInArrow(functools.partial(gather_moments, model=model, text=self.roles.text), "moments binary")
+        shards = map_batches(texts, functools.partial(gather_moments, model=model), self.roles.text, "moments binary")
         file.write_bytes(shards.rdd.map(lambda row: bytes(row[0])).treeReduce(merge_moments))
 
     def summary_options(self) -> dict[str, Any]:
-        names = SummaryOptions.__annotations__.keys() - InputOptions.__annotations__.keys() - {"distribution"} | {"quiet"}
+        names = SummaryOptions.__annotations__.keys() - InputOptions.__annotations__.keys() - {"distribution"} | {
+            "quiet"
+        }
         return {name: value for name, value in self.options.items() if name in names}
 
 

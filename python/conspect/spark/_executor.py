@@ -85,14 +85,14 @@ class Model:
         return {"embedding_model": encoder, "threads": self.threads, "quiet": True}
 
 
-def read_batch(batch: pa.RecordBatch, text: Sequence[str]) -> tuple[Input, list[str]]:
+def read_batch(batch: pa.RecordBatch, text: Sequence[int]) -> tuple[Input, list[str]]:
     """The texts alone, and their columns' names."""
-    columns = [(f"text {at}", batch.column(name).fill_null("").to_pylist()) for at, name in enumerate(text)]
+    columns = [(f"text {at}", batch.column(at).fill_null("").to_pylist()) for at in text]
     return Input.of_columns(columns), [name for name, _ in columns]
 
 
 def place(
-    batches: Iterable[pa.RecordBatch], model: Model, text: Sequence[str], with_mentions: bool
+    batches: Iterable[pa.RecordBatch], model: Model, text: Sequence[int], with_mentions: bool
 ) -> Iterator[pa.RecordBatch]:
     for batch in (batch for batch in batches if batch.num_rows > 0):
         source, names = read_batch(batch, text)
@@ -124,7 +124,7 @@ def merge_moments(first: bytes, second: bytes) -> bytes:
         return Path(scratch, "both").read_bytes()
 
 
-def gather_moments(batches: Iterable[pa.RecordBatch], model: Model, text: Sequence[str]) -> Iterator[pa.RecordBatch]:
+def gather_moments(batches: Iterable[pa.RecordBatch], model: Model, text: Sequence[int]) -> Iterator[pa.RecordBatch]:
     """One saved distribution for a partition, unless it is empty."""
     merged = b""
     for batch in (batch for batch in batches if batch.num_rows > 0):

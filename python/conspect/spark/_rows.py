@@ -1,7 +1,7 @@
 """A Spark table's columns in their parts, and bounded samples of its rows."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,9 +47,17 @@ def without_clashes(frame: DataFrame) -> tuple[DataFrame, dict[str, str]]:
     return frame.toDF(*(renamed[name] for name in frame.columns)), renamed
 
 
+def map_batches(frame: DataFrame, work: Callable[..., Any], text: Sequence[str], schema: Any) -> DataFrame:
+    """Columns go by their numbers, as `mapInArrow` fails on a name with a dot."""
+    numbered = frame.toDF(*(f"column{at}" for at in range(len(frame.columns))))
+    return numbered.mapInArrow(functools.partial(work, text=[frame.columns.index(name) for name in text]), schema)
+
+
 def place_rows(frame: DataFrame, model: Model, text: Sequence[str], with_mentions: bool) -> DataFrame:
-    schema = frame.select("*", *(F.lit(None).cast(kind).alias(name) for name, kind in ADDED.items())).schema
-    return frame.mapInArrow(functools.partial(place, model=model, text=text, with_mentions=with_mentions), schema)
+    wider = frame.select("*", *(F.lit(None).cast(kind).alias(name) for name, kind in ADDED.items()))
+    schema = wider.toDF(*(f"column{at}" for at in range(len(frame.columns))), *ADDED).schema
+    work = functools.partial(place, model=model, with_mentions=with_mentions)
+    return map_batches(frame, work, text, schema).toDF(*wider.columns)
 
 
 @dataclass(frozen=True)
@@ -100,7 +108,9 @@ def first_rows(rows: DataFrame, count: int, *order: Column) -> pa.Table:
 
 
 def without(rows: DataFrame, taken: Sequence[pa.Table]) -> DataFrame:
-    keys = rows.sparkSession.createDataFrame(pa.concat_tables([table.select([KEY]) for table in taken]))
+    keys = rows.sparkSession.createDataFrame(
+        pa.table({KEY: pa.chunked_array([part for table in taken for part in table[KEY].chunks], pa.int64())})
+    )
     return rows.join(F.broadcast(keys), KEY, "left_anti")
 
 
