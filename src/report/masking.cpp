@@ -5,11 +5,15 @@
 #include <algorithm>
 #include <span>
 
+#include "text/lists.h"
+
 namespace conspect {
 
 namespace {
 
 constexpr std::string_view kName = "[name]";
+// What may stand between the digits of a number. A copied one often has invisible marks.
+constexpr std::u32string_view kFigureMarks = U" \t\u00a0\u202f\u2009\u3000\u200b\u200e\u200f\u2060-‐‑‒–—−－./·()（）";
 
 bool is_word_character(char32_t character) {
   if (character < 0x80) return (character | 0x20U) >= 'a' && (character | 0x20U) <= 'z';
@@ -63,7 +67,7 @@ struct Figure {
       const std::size_t begin = at;
       const char32_t character = next_character(text, at);
       if (!is_digit(character)) {
-        if (!is_among(character, U" \u00a0\u202f\u2009-‐‑‒–−－./()（）") || ++marks > kMostMarks) break;
+        if (!is_among(character, kFigureMarks) || ++marks > kMostMarks) break;
         if (joint == '.' && marks > 1) break;  // a sentence ends
         joint = marks == 1 ? character : 0;
         continue;
@@ -139,7 +143,10 @@ void find_numbers(std::string_view text, std::vector<Mask>& masks) {
     for (Digits rest = figure.groups; !rest.empty();) {
       std::size_t size = 0;
       const auto is_date_at = [&](std::size_t index) {
-        return starts_with_date(rest.subspan(index)) && (index == 0 || rest[index].joint != rest[index + 1].joint);
+        if (!starts_with_date(rest.subspan(index))) return false;
+        // After a dialling code, 12-10-25 is the rest of the number.
+        const bool has_year = is_year(rest[index]) || is_year(rest[index + 2]) || rest[index + 1].joint == '/';
+        return index == 0 || (has_year && rest[index].joint != rest[index + 1].joint);
       };
       while (size < rest.size() && !is_date_at(size)) ++size;
       if (size > 0) {
@@ -165,6 +172,12 @@ std::vector<std::string> readings_of(std::string_view word) {
     readings.push_back(fold(word.substr(at)));
   }
   return readings;
+}
+
+/// Whether a part of a name, where it stands in lower case, is more likely an ordinary word.
+bool is_also_a_word(std::string_view folded) {
+  static const std::vector<std::string_view> kWords = read_lists("src/report/lists/names.txt").at(0).entries(',');
+  return count_characters(folded, is_letter) < 3 || std::ranges::find(kWords, folded) != kWords.end();
 }
 
 }  // namespace
@@ -194,7 +207,7 @@ Masker::Masker(const OutputOptions& options) : is_on_(options.redact) {
     if (words.empty()) continue;
     names_.emplace(words[0], std::vector(words.begin() + 1, words.end()));
     for (const std::string& word : words) {
-      if (count_characters(word, is_letter) > 1) parts_.insert(word);
+      if (count_characters(word, is_letter) > 1) parts_.emplace(word, is_also_a_word(word));
     }
   }
 }
@@ -204,7 +217,9 @@ void Masker::find_names(std::string_view text, std::vector<Mask>& masks) const {
   for (std::size_t first = 0; first < runs.size(); ++first) {
     const std::string_view word = runs[first].in(text);
     for (const std::string& reading : readings_of(word)) {
-      if (parts_.contains(reading) && !is_lower(first_character(word))) masks.push_back({runs[first], kName});
+      const auto part = parts_.find(reading);
+      if (part != parts_.end() && !(part->second && is_lower(first_character(word))))
+        masks.push_back({runs[first], kName});
       for (auto [name, end] = names_.equal_range(reading); name != end; ++name) {
         const std::vector<std::string>& rest = name->second;
         if (first + rest.size() < runs.size() &&

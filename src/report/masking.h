@@ -3,7 +3,6 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "conspect/options.h"
@@ -19,7 +18,7 @@ struct Mask {
 
 /// Finds email addresses, phone numbers, card numbers and the listed names. Safe from several threads.
 ///
-/// A listed name is found in any case. One word of a longer name is found alone too, unless it is in lower case.
+/// A listed name is found in any case. So is each of its words alone, but for an ordinary word in lower case.
 class Masker {
  public:
   /// It finds nothing unless `options.redact` is set.
@@ -35,7 +34,8 @@ class Masker {
   bool is_on_;
   /// Folded: by a name's first word, the words that follow it.
   std::unordered_multimap<std::string, std::vector<std::string>> names_;
-  std::unordered_set<std::string> parts_;
+  /// The words of the names, and whether each is an ordinary word too.
+  std::unordered_map<std::string, bool> parts_;
 };
 
 /// `text` as the outputs have it. For many texts, keep a `Masker`.
@@ -48,7 +48,7 @@ std::vector<Span> find_runs(std::string_view text);
 
 inline constexpr std::string_view kMaskingNotice =
     "Email addresses, phone numbers, card numbers and any listed names are masked. Masking cannot find other names, "
-    "misspelt ones, postal addresses, numbers in words, unbroken numbers of under nine digits, or details that give "
-    "a person away.";
+    "misspelt ones, postal addresses, disguised email addresses, numbers in words, unbroken numbers of under nine "
+    "digits, or details that give a person away.";
 
 }  // namespace conspect
