@@ -1,8 +1,10 @@
-"""The report's figures: the map against UMAP, false alarms with shuffled dates, and size and opening time.
+"""The report's figures: the map against UMAP, false and planted trends, a change of mix, and size and opening time.
 
-    python bench/report.py [--parts map,dates,size] [--work FOLDER]
+    python bench/report.py [--parts map,dates,size] [--records 120000] [--work FOLDER]
+    python bench/report.py --parts picture      # makes docs/report.png again
 
-"map" needs umap-learn, and "size" Selenium with Chromium. Runs are kept in the work folder, and their vectors reused.
+"map" needs umap-learn; "size" and "picture" need Selenium with Chromium. Runs are kept in the work folder, and their
+vectors reused.
 """
 
 import argparse
@@ -23,6 +25,7 @@ from probe import DATA, ROOT, built_probe, print_table
 SETS = {"app-store-reviews": "app", "airline-tweets": "airline"}
 NEIGHBOURS = 15
 PROBES = 2000
+SCREEN = {"width": 1280, "height": 860, "deviceScaleFactor": 1, "mobile": False}
 Rows = NDArray[np.float32]
 
 
@@ -66,11 +69,31 @@ def compare_maps(name: str, folder: Path) -> list[str]:
 
 
 def count_alarms(name: str, folder: Path) -> list[str]:
-    flagged = [
-        subprocess.check_output([built_probe("report_probe"), folder, str(runs)], text=True).strip()
-        for runs in (100, 1000)
+    probe = built_probe("report_probe")
+    few, many = (subprocess.check_output([probe, folder, str(runs)], text=True).split() for runs in (100, 1000))
+    return [name, few[0], many[0], many[1]]
+
+
+def trends_of(word: str, folder: Path) -> list[list[str]]:
+    result = json.loads((folder / "result.json").read_text())
+    names = {theme["id"]: theme["name"] for theme in result["themes"] if word in " ".join(theme["keywords"]).split()}
+    return [
+        [names[each["theme"]], each["change"], each["text"]]
+        for each in result["time"]["trends"]
+        if each["theme"] in names
     ]
-    return [name, *flagged]
+
+
+def start_browser() -> Any:
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+
+    options = webdriver.ChromeOptions()
+    for flag in ("--headless=new", "--no-sandbox", "--disable-background-networking", "--hide-scrollbars"):
+        options.add_argument(flag)
+    driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", SCREEN)
+    return driver
 
 
 def open_page(driver: Any, page: Path) -> float:
@@ -101,14 +124,8 @@ def zoom_map(driver: Any) -> float:
 
 
 def measure_pages(folders: dict[str, Path]) -> list[list[str]]:
-    from selenium import webdriver
-    from selenium.webdriver.chrome.service import Service
-
-    options = webdriver.ChromeOptions()
-    for flag in ("--headless=new", "--no-sandbox", "--disable-background-networking", "--window-size=1360,900"):
-        options.add_argument(flag)
     rows = []
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+    with start_browser() as driver:
         for name, folder in folders.items():
             page = folder / "report.html"
             seconds = statistics.median(open_page(driver, page) for _ in range(3))
@@ -116,6 +133,13 @@ def measure_pages(folders: dict[str, Path]) -> list[list[str]]:
             size = page.stat().st_size / 1e6
             rows.append([name, f"{records:,}", f"{size:.1f} MB", f"{seconds:.2f} s", f"{zoom_map(driver):.0f} ms"])
     return rows
+
+
+def take_picture(work: Path) -> None:
+    folder = analyse(ROOT / "examples/feedback.csv", work / "example", "--date", "date", "--compare", "rating")
+    with start_browser() as driver:
+        open_page(driver, folder / "report.html")
+        driver.save_screenshot(str(ROOT / "docs/report.png"))
 
 
 def repeat_tweets(work: Path, records: int) -> Path:
@@ -128,11 +152,11 @@ def repeat_tweets(work: Path, records: int) -> Path:
     return path
 
 
-def analyse_large(work: Path) -> dict[str, Path]:
+def analyse_large(work: Path, records: int) -> dict[str, Path]:
     """With the lexical encoder, which is quick, and gives a page of the same kind."""
     filters = ["--date", "date", "--compare", "airline", "--compare", "sentiment"]
     sources: list[tuple[Path, list[str]]] = [(corpora.newsgroups(work).path, []), (corpora.wordnet(work).path, [])]
-    sources += [(repeat_tweets(work, records), filters) for records in (200_000, 1_000_000)]
+    sources += [(repeat_tweets(work, records), filters)]
     return {
         source.stem: analyse(source, source.with_suffix(".lexical"), "--embedding-model", "lexical", *options)
         for source, options in sources
@@ -142,10 +166,15 @@ def analyse_large(work: Path) -> dict[str, Path]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", default="map,dates,size")
+    parser.add_argument("--records", type=int, default=120_000, help="how many tweets the last page is made from")
     parser.add_argument("--work", type=Path, default=ROOT / "build/bench")
     arguments = parser.parse_args()
     parts, work = arguments.parts.split(","), arguments.work
     work.mkdir(parents=True, exist_ok=True)
+    if "picture" in parts:
+        take_picture(work)
+    if parts == ["picture"]:
+        return
     folders = {
         name: analyse(DATA / "themes" / name / "documents.jsonl", work / name, "--date", "date", "--compare", column)
         for name, column in SETS.items()
@@ -153,9 +182,11 @@ def main() -> None:
     if "map" in parts:
         print_table(["Set", "Points", "Conspect", "UMAP"], [compare_maps(*each) for each in folders.items()])
     if "dates" in parts:
-        print_table(["Set", "Flagged of 100", "Of 1,000"], [count_alarms(*each) for each in folders.items()])
+        alarms = [count_alarms(*each) for each in folders.items()]
+        print_table(["Set", "Flagged of 100", "Of 1,000", "Planted and found, of 1,000"], alarms)
+        print_table(["Theme", "Change", "Finding"], trends_of("gems", folders["app-store-reviews"]))
     if "size" in parts:
-        folders |= analyse_large(work)
+        folders |= analyse_large(work, arguments.records)
         print_table(["Set", "Records", "Size", "Opens in", "A frame of the map"], measure_pages(folders))
 
 
