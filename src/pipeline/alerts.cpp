@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <tuple>
 
@@ -110,6 +111,8 @@ void Suspects::report(std::vector<Alert>& alerts) {
     if (scores[index] < Watcher::kBar) break;
     const float score = scores[index] - discount_echo(vectors.row(index), closer, material_.encoders);
     closer.add_row(vectors.row(index));
+    // An echo stays only if it is well above the bar by itself.
+    if (std::midpoint(score, scores[index]) < Watcher::kBar) continue;
     alerts.push_back({texts.source_of(finalists[index].record, finalists[index].passage.span),
                       model_.concerns[concerns[index]].name, std::clamp(score, 0.0F, 1.0F)});
   }

@@ -255,7 +255,8 @@ void fit_mentions(const Material& material, const Encoders& grouping, const Opti
     });
   }
   const Encoder& precise = *material.encoders.precise;
-  const ToneSample sample = sample_clauses(material, *grouping.quick, analysis.method.unit == Unit::sentence);
+  ToneSample sample = sample_clauses(material, *grouping.quick, analysis.method.unit == Unit::sentence);
+  sample.question = analysis.question.name;
   fitted.mentions = {fit_second_themes(material, analysis, fitted), fit_tone(sample, precise, material.monitor),
                      fit_watch(list, material.texts, sample.vectors, precise, material.monitor)};
   analysis.method.watched.clear();

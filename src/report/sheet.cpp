@@ -72,11 +72,19 @@ WorkbookWriter::WorkbookWriter() : workbook_(nullptr, lxw_workbook_free) {
   for (int style = 0; style <= static_cast<int>(Style::kDecimal); ++style)
     format_set_align(formats_.emplace_back(workbook_add_format(workbook_.get())), LXW_ALIGN_VERTICAL_TOP);
   const auto format = [&](Style style) { return formats_[static_cast<std::size_t>(style)]; };
-  for (const Style style : {Style::kTitle, Style::kHeading, Style::kBold}) format_set_bold(format(style));
-  for (const Style style : {Style::kWrapped, Style::kHeading}) format_set_text_wrap(format(style));
+  for (const Style style : {Style::kTitle, Style::kBold}) format_set_bold(format(style));
+  format_set_text_wrap(format(Style::kWrapped));
   format_set_font_size(format(Style::kTitle), 14);
-  format_set_bg_color(format(Style::kHeading), 0xE4EBF2);
-  format_set_bottom(format(Style::kHeading), LXW_BORDER_THIN);
+  for (const Style style : {Style::kHeading, Style::kNumberHeading}) {
+    format_set_bold(format(style));
+    format_set_text_wrap(format(style));
+    format_set_bg_color(format(style), 0xE4EBF2);
+    format_set_bottom(format(style), LXW_BORDER_THIN);
+  }
+  for (const Style style : {Style::kNumberHeading, Style::kCount, Style::kPercent, Style::kDecimal}) {
+    format_set_align(format(style), LXW_ALIGN_RIGHT);
+    format_set_indent(format(style), 1);
+  }
   format_set_num_format(format(Style::kPercent), "0.0%");
   format_set_num_format(format(Style::kDecimal), "0.00");
 }
@@ -102,6 +110,7 @@ void WorkbookWriter::add_sheet(std::string_view name, const std::vector<double>&
 
 void WorkbookWriter::freeze(std::size_t rows, std::size_t columns) {
   worksheet_freeze_panes(sheet_, rows, columns);
+  if (rows > 0) check(worksheet_repeat_rows(sheet_, 0, rows - 1));
 }
 
 void WorkbookWriter::add_filter(std::size_t columns) {
@@ -121,10 +130,11 @@ WorkbookWriter& WorkbookWriter::number(double value, Style style) {
   return *this;
 }
 
-void WorkbookWriter::headings(const std::vector<std::string>& names) {
-  for (const std::string& name : names) text(name.empty() ? " " : name, Style::kHeading);
-  const bool is_long = std::ranges::any_of(names, [](const std::string& name) { return name.size() > 24; });
-  end_row(is_long ? 4 : 2);
+void WorkbookWriter::headings(const std::vector<Heading>& headings) {
+  for (const auto& [name, is_numeric] : headings)
+    text(name.empty() ? " " : name, is_numeric ? Style::kNumberHeading : Style::kHeading);
+  const bool is_long = std::ranges::any_of(headings, [](const Heading& heading) { return heading.name.size() > 20; });
+  end_row(is_long ? 5 : 2);
 }
 
 void WorkbookWriter::end_row(std::size_t lines) {

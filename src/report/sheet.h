@@ -16,7 +16,13 @@ namespace conspect {
 
 inline constexpr std::size_t kMostSheetRows = 1'048'576;
 
-enum class Style { kPlain, kWrapped, kTitle, kHeading, kBold, kPercent, kDecimal };
+enum class Style { kPlain, kWrapped, kTitle, kHeading, kNumberHeading, kBold, kCount, kPercent, kDecimal };
+
+struct Heading {
+  std::string name;
+  /// Whether it stands over numbers, and so to the right.
+  bool is_numeric = false;
+};
 
 /// Writes an XLSX workbook, cell after cell. A text is always a string cell, so nothing in it is ever computed.
 class WorkbookWriter {
@@ -32,13 +38,13 @@ class WorkbookWriter {
 
   /// A text past Excel's limit for a cell is cut, and ends in " […]".
   WorkbookWriter& text(std::string_view value, Style style = Style::kPlain);
-  WorkbookWriter& number(double value, Style style = Style::kPlain);
+  WorkbookWriter& number(double value, Style style = Style::kCount);
   WorkbookWriter& count(std::size_t value) { return number(static_cast<double>(value)); }
   /// Blank if `whole` is 0.
   WorkbookWriter& share(double part, double whole) {
     return whole > 0 ? number(part / whole, Style::kPercent) : text("");
   }
-  void headings(const std::vector<std::string>& names);
+  void headings(const std::vector<Heading>& headings);
   /// `lines` gives a row of wrapped text its height.
   void end_row(std::size_t lines = 1);
 

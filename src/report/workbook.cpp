@@ -42,7 +42,7 @@ constexpr std::array kGuide = std::to_array<Entry>({
      "is read by a program, which makes mistakes."},
     {"", "Remark",
      "\"weak\": another sample of such texts might not show it. \"divided\": both sides are strong. \"new\": it came "
-     "with the latest batch."},
+     "with the latest batch. \"written name\": a language model wrote its name."},
     {"", "Quotes",
      "What respondents wrote, word for word, each with the id of its record. Any other text is marked as written or "
      "reconstructed."},
@@ -63,6 +63,8 @@ constexpr std::array kGuide = std::to_array<Entry>({
      "For each compared column, a table of the themes against its values: how many in each group mention the theme, "
      "and what share of the group's base that is."},
     {"Watch list", "", kAlertsNotice},
+    {"", "May be about", "The entry of the watch list that the text is closest to."},
+    {"", "What it says, Whole text", "The words that matched, and the answer that they stand in."},
     {"Statuses", "placed", "It has a main theme."},
     {"", "unplaced", "It fits no theme well enough. It is in the base."},
     {"", "set aside: blank", "The cell is empty. No answer that is set aside is in the base."},
@@ -100,7 +102,7 @@ void write_guide(WorkbookWriter& out, const Study& study) {
   for (const std::string& condition : study.corpus->conditions)
     out.text("Condition", Style::kBold).text(condition).end_row();
   out.end_row();
-  out.headings({"Sheet", "Column", "What it means"});
+  out.headings({{"Sheet"}, {"Column"}, {"What it means"}});
   for (const auto& [sheet, column, meaning] : kGuide)
     out.text(sheet, Style::kBold).text(column).text(meaning, Style::kWrapped).end_row(lines_of(meaning, kMeaningWidth));
 }
@@ -157,12 +159,17 @@ void write_theme(WorkbookWriter& out, const Theme& theme, const Theme* parent, c
 }
 
 void write_themes(WorkbookWriter& out, const Study& study) {
-  std::vector<std::string> names{"Theme id", "Theme", "Level", "Part of", "Mentioned by", "Base", "Share"};
-  if (study.corpus->weight_column) names.insert(names.end(), {"Weighted mentions", "Weighted base", "Weighted share"});
-  names.insert(names.end(), {"Main theme of", "Positive", "Negative", "Both", "Unclear", "Remark"});
+  std::vector<Heading> names{{"Theme id"}, {"Theme"}, {"Level"}, {"Part of"}};
+  const auto add_numeric = [&](std::initializer_list<const char*> more) {
+    for (const char* name : more) names.push_back({name, true});
+  };
+  add_numeric({"Mentioned by", "Base", "Share"});
+  if (study.corpus->weight_column) add_numeric({"Weighted mentions", "Weighted base", "Weighted share"});
+  add_numeric({"Main theme of", "Positive", "Negative", "Both", "Unclear"});
+  names.push_back({"Remark"});
   std::vector<double> widths{9, 36, 10, 24};
-  widths.resize(names.size(), 12);
-  names.insert(names.end(), {"Quotes", "Positive quote", "Negative quote"});
+  widths.resize(names.size(), 13);
+  names.insert(names.end(), {{"Quotes"}, {"Positive quote"}, {"Negative quote"}});
   widths.push_back(kQuoteWidth);
   out.add_sheet(kThemesSheet, widths, names.size());
   out.freeze(1, 2);
@@ -192,12 +199,12 @@ class QuestionColumns {
   explicit QuestionColumns(const Analysis& analysis)
       : analysis_(analysis), themes_(ranked_themes(Shares(analysis))), codings_(code_records(analysis)) {}
 
-  void add_headings(std::vector<std::string>& names, std::vector<double>& widths) const {
+  void add_headings(std::vector<Heading>& names, std::vector<double>& widths) const {
     const std::string suffix = analysis_.question.id.empty() ? "" : ": " + analysis_.question.name;
-    names.insert(names.end(), {"Text" + suffix, "Status" + suffix});
-    widths.insert(widths.end(), {kQuoteWidth, 16});
-    for (const Theme* theme : themes_) names.push_back(fmt::format("{}: {}", theme->id, theme->name));
-    widths.resize(names.size(), 14);
+    names.insert(names.end(), {{"Text" + suffix}, {"Status" + suffix}});
+    widths.insert(widths.end(), {kQuoteWidth, 24});
+    for (const Theme* theme : themes_) names.push_back({fmt::format("{}: {}", theme->id, theme->name), true});
+    widths.resize(names.size(), 17);
   }
 
   void write(WorkbookWriter& out, std::span<const std::uint32_t> records) const {
@@ -233,11 +240,11 @@ void write_respondent(WorkbookWriter& out, const Corpus& corpus, std::uint32_t r
 
 void write_respondents(WorkbookWriter& out, const Study& study) {
   const Corpus& corpus = *study.corpus;
-  std::vector<std::string> names{"Respondent"};
+  std::vector<Heading> names{{"Respondent"}};
   for (const auto column : {corpus.weight_column, corpus.date_column}) {
-    if (column) names.push_back(corpus.heading(*column));
+    if (column) names.push_back({corpus.heading(*column), column == corpus.weight_column});
   }
-  for (const std::size_t column : corpus.compare_columns) names.push_back(corpus.heading(column));
+  for (const std::size_t column : corpus.compare_columns) names.push_back({corpus.heading(column)});
   std::vector<double> widths(names.size(), 14);
   widths[0] = id_width(corpus);
   const std::vector<QuestionColumns> questions(study.questions.begin(), study.questions.end());
@@ -269,7 +276,7 @@ void write_respondents(WorkbookWriter& out, const Study& study) {
 void write_answers(WorkbookWriter& out, const Study& study) {
   out.add_sheet(kAnswersSheet, {id_width(*study.corpus), 10, 36, 7, 24, 24, 100}, 7);
   out.freeze(1, 1);
-  out.headings({"id", "theme_id", "theme", "fit", "note", "question", "text"});
+  out.headings({{"id"}, {"theme_id"}, {"theme"}, {"fit", true}, {"note"}, {"question"}, {"text"}});
   for_each_answer(study, [&](const Analysis& analysis, std::uint32_t record) {
     const Placement& placement = analysis.placements[record];
     out.text(analysis.corpus->ids[record]);
@@ -289,11 +296,11 @@ void write_table(WorkbookWriter& out, const Analysis& analysis, const Groups& gr
   const Shares shares(analysis);
   const std::vector<Tally> tallies = tally_groups(analysis, groups.group_of, groups.labels.size());
   out.text(analysis.question.name, Style::kTitle).end_row(2);
-  std::vector<std::string> names{"Theme id", "Theme"};
+  std::vector<Heading> names{{"Theme id"}, {"Theme"}};
   for (const std::string& label : groups.labels) {
-    names.push_back(label + ": count");
-    if (shares.is_weighted()) names.push_back(label + ": weighted count");
-    names.push_back(label + (shares.is_weighted() ? ": weighted share" : ": share"));
+    names.push_back({label + ": count", true});
+    if (shares.is_weighted()) names.push_back({label + ": weighted count", true});
+    names.push_back({label + (shares.is_weighted() ? ": weighted share" : ": share"), true});
   }
   out.headings(names);
   const auto write_row = [&](const Theme* theme) {
@@ -319,14 +326,16 @@ void write_table(WorkbookWriter& out, const Analysis& analysis, const Groups& gr
 
 void write_alerts(WorkbookWriter& out, const Study& study) {
   if (std::ranges::all_of(study.questions, [](const Analysis& analysis) { return analysis.alerts.empty(); })) return;
-  out.add_sheet("Watch list", {id_width(*study.corpus), 24, kMeaningWidth, 24}, 4);
+  out.add_sheet("Watch list", {id_width(*study.corpus), 20, kQuoteWidth, kMeaningWidth, 24}, 5);
   out.text(kAlertsNotice, Style::kBold).end_row(2);
-  out.headings({"id", "May be about", "What it says", "question"});
+  out.headings({{"id"}, {"May be about"}, {"What it says"}, {"Whole text"}, {"question"}});
   for (const Analysis& analysis : study.questions) {
     for (const Alert& alert : analysis.alerts) {
       const std::string_view text = analysis.corpus->text(alert.source);
       out.text(analysis.corpus->ids[alert.source.field.record]).text(alert.concern).text(text, Style::kWrapped);
-      out.text(analysis.question.name).end_row(lines_of(text, kMeaningWidth));
+      const std::string whole = text_of(analysis, alert.source.field.record);
+      out.text(whole, Style::kWrapped).text(analysis.question.name);
+      out.end_row(std::max(lines_of(text, kQuoteWidth), lines_of(whole, kMeaningWidth)));
     }
   }
 }
@@ -356,7 +365,7 @@ void write_workbook(const Study& study, const Sink& sink) {
   write_respondents(out, study);
   write_answers(out, study);
   for (std::size_t compared = 0; compared < corpus.compare_columns.size(); ++compared) {
-    out.add_sheet("By " + corpus.table.columns()[corpus.compare_columns[compared]], {9, 36, 13}, 160);
+    out.add_sheet("By " + corpus.table.columns()[corpus.compare_columns[compared]], {9, 36, 16}, 160);
     out.freeze(0, 2);
     for (const Analysis& analysis : study.questions) write_table(out, analysis, group_answers(analysis, compared));
   }

@@ -118,7 +118,7 @@ class Reader {
         return;
       case Role::kReversal:
         leaning_.asks = leaning_.asks || is_first;
-        if (!std::exchange(is_reversed_, true)) leaning_.proposal = -leaning_.proposal;
+        if (!std::exchange(is_reversed_, true)) leaning_.proposal = is_first ? -1 : -leaning_.proposal;
     }
   }
 

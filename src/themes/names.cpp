@@ -44,6 +44,10 @@ constexpr float kSingleWord = 0.7F;
 constexpr float kEverywhereShare = 0.2F;
 constexpr float kEverywhereExclusiveness = 0.3F;
 constexpr float kLastResort = 1e-3F;
+// A group is a remainder if no phrase marks more than this share of it, nor a quarter of what is usual for its
+// siblings.
+constexpr float kMostRemainderMark = 0.035F;
+constexpr const char* kRemainderName = "Miscellaneous";
 
 /// One group's phrases against those of all.
 class Contrast {
@@ -121,6 +125,21 @@ std::vector<std::string> choose_keywords(std::size_t group, const Contrast& cont
     keywords.push_back(printable(phrase.text));
   }
   return keywords;
+}
+
+/// The group that gathers what fits nowhere else, or the number of groups. Any phrase would be untrue of it.
+std::size_t find_remainder(const Contrast& contrast, std::span<const std::unique_ptr<PhraseCounts>> counts) {
+  std::vector<float> marks(counts.size());
+  for (std::size_t group = 0; group < counts.size(); ++group) {
+    for (const Phrase& phrase : counts[group]->phrases) {
+      const float mark = contrast.salience(group, phrase.key);
+      marks[group] = std::max(marks[group], phrase.is_weak ? mark / 4 : mark);
+    }
+  }
+  if (marks.empty()) return 0;
+  const std::size_t least = std::ranges::min_element(marks) - marks.begin();
+  const float bar = std::min(kMostRemainderMark, quantile(marks, 0.5) / 4);
+  return marks[least] > 0 && marks[least] < bar ? least : marks.size();
 }
 
 using Finalists = std::vector<std::vector<Finalist>>;
@@ -229,17 +248,20 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
     labels[group].keywords = choose_keywords(group, contrast, *counts[group]);
     finalists[group] = choose_finalists(group, contrast, *counts[group], phrases, reserved_words);
   });
+  const std::size_t remainder =
+      taken_names.contains(fold(kRemainderName)) ? groups.size() : find_remainder(contrast, counts);
   const Centres centres(groups, vectors);
   weigh_meaning(finalists, centres, *encoders.quick, options, monitor);
   if (encoders.has_student()) weigh_meaning(finalists, centres, *encoders.precise, options, monitor);
 
   const std::vector<Naming> namings = hold_contest(finalists, groups, centres, vectors, monitor);
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    const Naming& naming = namings[group];
+    const Naming naming = group == remainder ? Naming() : namings[group];
     // Texts of nothing but stop words or emoji stand for themselves.
     const std::string_view commonest = texts[std::ranges::max(groups[group], {}, &Member::weight).text];
     std::string name =
         naming.first != nullptr ? as_title(naming.first->phrase->text) : shorten(as_title(commonest), kExcerptWidth);
+    if (group == remainder) name = kRemainderName;
     if (naming.second != nullptr)
       name += (texts.languages().of(commonest).code() == "en" ? kEnglishAnd : kAnd) +
               printable(naming.second->phrase->text);

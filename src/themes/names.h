@@ -30,8 +30,8 @@ struct NameOptions {
 bool is_pair(std::string_view name);
 
 /// Names each group by a phrase from its texts that is widespread there, rare elsewhere and close to the group's
-/// meaning, or by two where no one is true of most. No two names have the same words. `vectors` are the texts', from
-/// `encoders`.
+/// meaning, or by two where no one is true of most. A group that nothing marks is "Miscellaneous". No two names
+/// have the same words. `vectors` are the texts', from `encoders`.
 std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<Member>> groups,
                                const Encoders& encoders, const VectorFile& vectors, const NameOptions& options,
                                const Monitor& monitor);

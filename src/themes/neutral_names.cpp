@@ -62,8 +62,9 @@ std::vector<std::string> neutral_names(std::string_view name, std::span<const st
   std::erase(subjects, "");
   if (subjects.empty()) return {};
   std::vector<std::string> names{as_title(subjects[0])};
+  const std::string joint = is_pair(names[0]) ? ", " : language.code() == "en" ? " and " : " & ";
   for (const std::string_view other : std::span(subjects).subspan(1)) {
-    names.push_back(share_a_word(subjects[0], other, language) ? as_title(other) : names[0] + ", " + printable(other));
+    names.push_back(share_a_word(subjects[0], other, language) ? as_title(other) : names[0] + joint + printable(other));
   }
   return names;
 }

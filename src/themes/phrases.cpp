@@ -43,6 +43,22 @@ bool leads_to_noun(std::string_view word) {
                           "no",  "any", "some", "more", "of", "in", "on", "for",  "with", "from",  "about", "at"});
 }
 
+/// An English word that is mostly part of a turn of speech, as in "of course" and "in my opinion".
+bool is_vague(const std::string& folded) {
+  return is_one_of(folded, {"case", "course", "matter", "fact", "opinion", "point", "reason", "idea", "kidding",
+                            "nothings", "right", "stuff", "whole"});
+}
+
+bool is_article(std::string_view word) {
+  return is_one_of(word, {"the", "a", "an", "my"});
+}
+
+/// Whether an English phrase runs from one clause into the next, as "August and loved the hotel" does.
+bool straddles(std::span<const std::string_view> runs) {
+  const auto joint = std::ranges::find(runs, "and");
+  return joint != runs.end() && std::ranges::any_of(runs, is_article);
+}
+
 bool is_conjunction(std::string_view word) {
   return is_one_of(word, {"&", "and", "or", "und", "oder", "y", "e", "et", "ou", "och", "og", "и"});
 }
@@ -76,7 +92,7 @@ struct Reading {
     if (words[end].is(word::kParticle) || text[words[end].span.begin - 1] == '-') return true;  // "top up", "top-up"
     // "Fungi belonging to" has not ended.
     if (continues(end - 1) && is_participle(words[end - 1].span.in(text)) &&
-        (next == "to" || next == "with" || next == "as"))
+        is_one_of(next, {"to", "with", "as", "after"}))
       return true;
     return is_nameable(end) && !words[end].is(word::kWeak);
   }
@@ -167,8 +183,11 @@ class Grammar {
     // "Payment showing" and "lobby beautiful" lack their verb, where "card declined" reads as a headline.
     const bool lacks_verb = runs.size() > 1 && is_predicate(runs.back()) && !runs.back().ends_with("ed") &&
                             count_of(runs.end()[-2]).uses > 0;
-    return first.after_subject * 3 > first.uses || is_infinitive || is_passive || lacks_verb ||
-           phrase.ends_with("'s") || phrase.ends_with("’s");
+    // "Fixed" does not say what was, and "answered the phone" not who did.
+    const bool is_past = runs[0].size() > 4 && runs[0].ends_with("ed") && !runs[0].ends_with("eed") &&
+                         (runs.size() == 1 || is_article(runs[1]));
+    return first.after_subject * 3 > first.uses || is_infinitive || is_passive || lacks_verb || is_past ||
+           straddles(runs) || phrase.ends_with("'s") || phrase.ends_with("’s");
   }
 
   bool is_predicate(std::string_view word) const { return count_of(word).as_predicate * 4 > count_of(word).uses; }
@@ -180,7 +199,8 @@ class Grammar {
     const Count last = count_of(runs.back());
     const bool ends_with_noun = last.ends_noun_phrase * 3 >= last.ends_run && last.ends_run * 4 >= last.uses &&
                                 !is_predicate(runs.back()) && !runs.back().ends_with("ed");
-    return ends_with_noun && (first.after_subject + first.after_auxiliary) * 3 <= first.uses;
+    const bool has_object = runs.size() > 2 && is_article(runs[1]);
+    return ends_with_noun && !has_object && (first.after_subject + first.after_auxiliary) * 3 <= first.uses;
   }
 
   /// Without capitals that come from starting a sentence, from shouting or from a slip.
@@ -194,7 +214,8 @@ class Grammar {
       const bool has_inner_capital = capitals > (is_upper(first_character(run)) ? 1 : 0);
       if (!has_inner_capital && (span.begin > 0 || capitals == 0 || !has_one_capital)) continue;
       const std::string lower = fold(run);
-      if (count_of(lower).uses <= count_of(run).uses && lower != "the" && lower != "and") continue;
+      const bool is_small = has_inner_capital && span.begin > 0 && is_one_of(lower, {"with", "of", "for", "to"});
+      if (count_of(lower).uses <= count_of(run).uses && lower != "the" && lower != "and" && !is_small) continue;
       usual.append(phrase.substr(copied, span.begin - copied)).append(lower);
       copied = span.end;
     }
@@ -255,6 +276,10 @@ void record_use(const Reading& reading, std::size_t begin, std::size_t end, Phra
   phrase.is_opinion = words.size() == 1 && words[0].is(word::kPositive | word::kNegative | word::kGreeting);
   phrase.is_weak = !phrase.is_opinion &&
                    (words.front().is(word::kWeak | word::kGreeting) || words.back().is(word::kWeak | word::kGreeting));
+  const std::string last = fold(words.back().span.in(reading.text));
+  if (reading.language->code() == "en" &&
+      (words.size() == 1 ? is_vague(last) : is_one_of(last, {"stuff", "new", "whatsoever"})))
+    phrase.is_weak = true;
   phrase.terms = content_terms(words);
 }
 

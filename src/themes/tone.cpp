@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "base/decompositions.h"
 #include "base/vector_math.h"
+#include "text/language.h"
 #include "text/lists.h"
 
 namespace conspect {
@@ -23,6 +25,9 @@ constexpr float kSeedRidge = 3;
 constexpr float kCorpusRidge = 1;
 // A corpus is a debate if this share of its clauses propose something.
 constexpr float kDebateShare = 0.2F;
+// How far a one-sided question moves the sample's marks, and then every score.
+constexpr float kLeanOfMarks = 0.7F;
+constexpr float kLeanOfScores = 0.3F;
 
 // The least score of a marked clause, among opinions and among plain facts.
 constexpr float kOpinionBar = 0.4F;
@@ -52,7 +57,7 @@ Probe fit_probe(Matrix vectors, std::span<const float> targets, float ridge) {
     add_scaled(moments.values(), vectors.row(row), targets[row]);
     mean_target += targets[row] / static_cast<float>(vectors.rows());
   }
-  if (dot(moments.values(), moments.values()) < 1e-8F) return {};
+  if (dot(moments.values(), moments.values()) < 1e-8F) return {.bias = mean_target};
   const Matrix solved = solve_ridge(gram(vectors), moments, ridge);
   return {{solved.values().begin(), solved.values().end()}, mean_target - dot(solved.values(), mean)};
 }
@@ -60,7 +65,7 @@ Probe fit_probe(Matrix vectors, std::span<const float> targets, float ridge) {
 float score_words(const Leaning& leaning, bool is_debate) {
   if (leaning.side != 0) return kSideWeight * leaning.side;
   const float feeling = std::clamp(leaning.feeling, -kMostFeeling, kMostFeeling);
-  return feeling - (leaning.asks || (leaning.proposal != 0 && !is_debate) ? kRequestWeight : 0);
+  return feeling - ((leaning.asks || leaning.proposal != 0) && !is_debate ? kRequestWeight : 0);
 }
 
 float ramp(float value, float low, float high) {
@@ -88,7 +93,43 @@ float measure_subjectivity(const ToneSample& sample, const Matrix& seeds, std::v
   return std::max(by_words, ramp(fit_probe(seeds, marks, kSeedRidge)(mean_row(sample.vectors)), 0.5F, 0.64F));
 }
 
+/// From -1 where every answer is meant as a complaint to 1 where every one is meant as praise.
+float measure_lean(std::span<const float> marks, std::string_view question, float subjectivity) {
+  constexpr float kPriorMarks = 20;
+  float lead = 0;
+  float plain = kPriorMarks;
+  for (const float mark : marks) {
+    if (std::abs(mark) < kPlain) continue;
+    lead += std::copysign(1.0F, mark);
+    ++plain;
+  }
+  const float balance = lead / plain;
+  // Many answer "What could be better?" with praise, but if nearly all do, the question was misread.
+  const auto asked = static_cast<float>(side_asked_for(question));
+  if (asked != 0 && asked * balance > -0.7F) return asked;
+  // People who only name things were told which side to take, so it needs less of a majority.
+  const float needed = std::lerp(0.45F, 0.75F, ramp(plain / static_cast<float>(marks.size()), 0.25F, 0.45F));
+  return std::copysign(ramp(std::abs(balance), needed, needed + 0.15F) * ramp(subjectivity, 0.7F, 1), balance);
+}
+
 }  // namespace
+
+int side_asked_for(std::string_view question) {
+  std::string words = " " + bare_words(question) + " ";
+  bool asks_praise = false;
+  bool asks_complaint = false;
+  for (const List& list : read_lists("src/themes/lists/questions.txt")) {
+    for (const std::string_view entry : list.entries(',')) {
+      const std::string sought = " " + bare_words(entry) + " ";
+      for (std::size_t at = words.find(sought); at != std::string::npos; at = words.find(sought)) {
+        words.replace(at, sought.size(), " | ");
+        asks_praise = asks_praise || list.title == "praise";
+        asks_complaint = asks_complaint || list.title == "complaint";
+      }
+    }
+  }
+  return (asks_praise ? 1 : 0) - (asks_complaint ? 1 : 0);
+}
 
 ToneModel fit_tone(const ToneSample& sample, const Encoder& encoder, const Monitor& monitor) {
   if (sample.leanings.empty()) return {};
@@ -99,23 +140,27 @@ ToneModel fit_tone(const ToneSample& sample, const Encoder& encoder, const Monit
       .subjectivity = measure_subjectivity(sample, examples, marks),
       .is_debate = static_cast<float>(proposals) > kDebateShare * static_cast<float>(sample.leanings.size())};
   const Probe stock = marks.empty() ? Probe() : fit_probe(examples, marks, kSeedRidge);
-  for (std::size_t row = 0; row < sample.leanings.size(); ++row) {
-    const float words = kSeedWordsWeight * score_words(sample.leanings[row], model.is_debate);
-    marks.push_back(std::clamp(words + stock(sample.vectors.row(row)), -1.0F, 1.0F));
+  std::vector<float> found(sample.leanings.size());
+  for (std::size_t row = 0; row < found.size(); ++row)
+    found[row] = kSeedWordsWeight * score_words(sample.leanings[row], model.is_debate) + stock(sample.vectors.row(row));
+  const float lean = model.is_debate ? 0 : measure_lean(found, sample.question, model.subjectivity);
+  model.subjectivity = std::max(model.subjectivity, std::abs(lean));
+  for (std::size_t row = 0; row < found.size(); ++row) {
+    marks.push_back(std::clamp(found[row] + kLeanOfMarks * lean, -1.0F, 1.0F));
     examples.add_row(sample.vectors.row(row));
   }
   Probe own = fit_probe(std::move(examples), marks, kCorpusRidge);
   model.weights = std::move(own.weights);
-  model.bias = own.bias;
+  model.bias = own.bias + kLeanOfScores * lean;
   return model;
 }
 
 float score_tone(const ToneModel& model, const Leaning& leaning, std::span<const float> vector) {
   // Vectors put a claim beside its opposite, so they have no say here.
   if (leaning.side != 0) return kSideWeight * leaning.side;
-  if (model.is_debate && leaning.proposal != 0 && !leaning.asks && leaning.feeling > -1)
-    return kFactBar * leaning.proposal;
-  const float meaning = model.weights.empty() ? 0 : dot(model.weights, vector) + model.bias;
+  if (model.is_debate && (leaning.proposal != 0 || leaning.asks) && leaning.feeling > -1)
+    return leaning.proposal < 0 ? -kFactBar : kFactBar;
+  const float meaning = (model.weights.empty() ? 0 : dot(model.weights, vector)) + model.bias;
   return kWordsWeight * score_words(leaning, model.is_debate) + meaning + kGoodwill;
 }
 

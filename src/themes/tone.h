@@ -17,10 +17,16 @@ struct ToneSample {
   /// Unit vectors, a row for each leaning.
   Matrix vectors;
   std::size_t words = 0;
+  /// The question that they answer, or their column's name.
+  std::string_view question;
 };
 
+/// 1 if a question asks for praise, -1 if for complaints, and 0 if for both or neither.
+int side_asked_for(std::string_view question);
+
 /// Learns a corpus's own ways of praising and complaining, with no label: word lists and a probe on a few stock
-/// phrases mark the sample, and the model's probe is fitted to those marks.
+/// phrases mark the sample, and the model's probe is fitted to those marks. Where the question asks for one
+/// side, or nearly all answers take one, a bare "The food." takes it too.
 ToneModel fit_tone(const ToneSample& sample, const Encoder& encoder, const Monitor& monitor);
 
 /// A clause's tone by itself: above 1 for plain praise, and below -1 for a plain complaint.

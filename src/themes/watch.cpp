@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/decompositions.h"
 #include "base/indices.h"
 #include "base/vector_math.h"
 #include "text/leaning.h"
@@ -25,13 +26,17 @@ constexpr float kMostCues = 1.5F;
 constexpr std::size_t kNegationReach = 3;
 
 // The default concerns are all grave, so each direction borrows this share from the others'.
-constexpr float kPooledShare = 0.3F;
+constexpr float kPooledShare = 0.5F;
+// The lower it is, the less a direction keeps of the ways in which everyday clauses differ.
+constexpr float kRidge = 3;
 
 // The parts of a score, on the scale of cosines.
 constexpr float kScreenCue = 0.15F;
 constexpr float kCue = 0.08F;
 constexpr float kLoneCue = 0.38F;
-constexpr float kHarmlessWeight = 0.2F;
+constexpr float kNearShare = 0.4F;
+constexpr float kHarmlessWeight = 0.35F;
+constexpr float kBaseScore = 0.1F;
 constexpr float kDenial = 0.1F;
 constexpr float kSupposition = 0.12F;
 constexpr float kPraise = 0.07F;
@@ -116,7 +121,8 @@ float likeness(const Matrix& rows, std::span<const float> vector) {
   return nearest.empty() ? 0 : std::lerp(cosines[nearest.front()], cosines[nearest.back()], 0.4F);
 }
 
-/// Sets each concern's direction against the corpus. The harmless remarks stand in for most of a tiny one.
+/// Sets each concern's direction against the corpus, as a linear discriminant: among complaints about bills, a word of
+/// bills is no sign of fraud. The harmless remarks stand in for most of a tiny corpus.
 void aim(WatchModel& model, const Matrix& sample, float pooled_share) {
   constexpr float kPriorClauses = 100;
   const float trust = static_cast<float>(sample.rows()) / (static_cast<float>(sample.rows()) + kPriorClauses);
@@ -126,10 +132,20 @@ void aim(WatchModel& model, const Matrix& sample, float pooled_share) {
   std::vector<float> pooled(usual.size());
   for (const Concern& concern : model.concerns)
     add_scaled(pooled, mean_row(concern.examples), pooled_share / static_cast<float>(model.concerns.size()));
-  for (Concern& concern : model.concerns) {
-    concern.direction = pooled;
-    add_scaled(concern.direction, mean_row(concern.examples), 1 - pooled_share);
-    add_scaled(concern.direction, usual, -1);
+  Matrix gaps(0, usual.size());
+  for (const Concern& concern : model.concerns) {
+    std::vector<float> gap = pooled;
+    add_scaled(gap, mean_row(concern.examples), 1 - pooled_share);
+    add_scaled(gap, usual, -1);
+    gaps.add_row(gap);
+  }
+  Matrix everyday = model.harmless;
+  for (std::size_t row = 0; row < sample.rows(); ++row) everyday.add_row(sample.row(row));
+  for (std::size_t row = 0; row < everyday.rows(); ++row) add_scaled(everyday.row(row), usual, -1);
+  const Matrix directions = transposed(solve_ridge(gram(everyday), transposed(gaps), kRidge));
+  for (std::size_t index = 0; index < model.concerns.size(); ++index) {
+    Concern& concern = model.concerns[index];
+    concern.direction.assign(directions.row(index).begin(), directions.row(index).end());
     normalize(concern.direction);
     concern.offset = dot(concern.direction, usual);
   }
@@ -234,8 +250,8 @@ Suspicion Watcher::examine(std::string_view text, const Language& language, std:
     const Concern& concern = model_.concerns[index];
     const float near = encoders_.closeness(likeness(concern.examples, vector));
     const float along = distance_along(concern, vector) / std::sqrt(1 - encoders_.unrelated_cosine);
-    scores.push_back(concern.direction.empty() ? kLoneCue * cues[index]
-                                               : kCue * cues[index] + (near + along) / 2 - kHarmlessWeight * harmless);
+    const float meaning = kBaseScore + std::lerp(along, near, kNearShare) - kHarmlessWeight * harmless;
+    scores.push_back(concern.direction.empty() ? kLoneCue * cues[index] : kCue * cues[index] + meaning);
   }
   const std::uint32_t best = best_index(scores);
   const float doubt = (cues[best] < 0 ? kDenial : 0) + kSupposition * count_suppositions(text, words) +
