@@ -30,7 +30,7 @@ Json to_json(const Fidelity& fidelity) {
   return {{"reconstructions", fidelity.reconstructions}, {"random_texts", fidelity.random_texts}};
 }
 
-Json to_json(const Comparison::Side& side) {
+Json to_json(const RatedSummaries::Side& side) {
   Json json{{"summary", side.summary}, {"kind", "written"}};
   for (std::size_t criterion = 0; criterion < kCriteria.size(); ++criterion) {
     json[std::string(kCriteria[criterion])] = {side.ratings[0][criterion], side.ratings[1][criterion]};
@@ -38,7 +38,7 @@ Json to_json(const Comparison::Side& side) {
   return json;
 }
 
-Json to_json(const Comparison& comparison) {
+Json to_json(const RatedSummaries& comparison) {
   if (!comparison.lost.empty()) return {{"lost", comparison.lost}};
   return {{"texts_shown", comparison.texts_shown},
           {"vec2summ", to_json(comparison.vec2summ)},
@@ -70,13 +70,13 @@ Json to_json(const FidelityEvaluation& evaluation) {
   return json;
 }
 
-void print_comparison(const FidelityTrial& trial, const Comparison& comparison) {
+void print_comparison(const FidelityTrial& trial, const RatedSummaries& comparison) {
   print("\n{}, {}: ", counted(trial.texts, "text"), name_of(trial.distribution));
   if (!comparison.lost.empty()) return print("no comparison, as {}\n", comparison.lost);
   print("the model's ratings from 1 to 5 against {}, blind (shown first, shown second)\n{:<16}  {:<10}  Direct\n",
         counted(comparison.texts_shown, "text"), "", "Vec2Summ");
   for (std::size_t criterion = 0; criterion < kCriteria.size(); ++criterion) {
-    const auto cell = [&](const Comparison::Side& side) {
+    const auto cell = [&](const RatedSummaries::Side& side) {
       const double first = side.ratings[0][criterion], second = side.ratings[1][criterion];
       return fmt::format("{:.1f} ({}, {})", (first + second) / 2, first, second);
     };

@@ -94,7 +94,7 @@ void print_columns(const Inspection& inspection) {
   }
 }
 
-void print_text(const Inspection& inspection) {
+void show_as_text(const Inspection& inspection) {
   const Corpus& corpus = inspection.corpus;
   const auto name = [&](std::size_t column) { return one_line(corpus.table.columns()[column], kLineWidth); };
   for (std::size_t index = 0; index < std::min(inspection.inputs.size(), kInputsShown); ++index) {
@@ -153,7 +153,7 @@ Json column_json(const Inspection& inspection, std::size_t column) {
   return json;
 }
 
-void print_json(const Inspection& inspection) {
+void show_as_json(const Inspection& inspection) {
   const Corpus& corpus = inspection.corpus;
   const auto names = [&](const std::vector<std::size_t>& columns) {
     Json list = Json::array();
@@ -176,7 +176,7 @@ void print_json(const Inspection& inspection) {
 }  // namespace
 
 void inspect(const InputOptions& options, bool as_json, const Monitor& monitor) {
-  (as_json ? print_json : print_text)(inspect_input(options, monitor));
+  (as_json ? show_as_json : show_as_text)(inspect_input(options, monitor));
 }
 
 }  // namespace conspect::cli

@@ -25,7 +25,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::size_t kLineWidth = 120;
+constexpr std::size_t kOutputWidth = 120;
 constexpr std::size_t kThemesListed = 8;
 
 void protect_project(const fs::path& folder, const fs::path& output) {
@@ -63,7 +63,7 @@ std::string render_matches(const Analysis& analysis, Matches matches, std::size_
                  : "unplaced";
   };
   const auto cite = [&](const Source& source) {
-    return fmt::format("\"{}\"  [record {}", shorten(printable(corpus.text(source)), 2 * kLineWidth),
+    return fmt::format("\"{}\"  [record {}", shorten(printable(corpus.text(source)), 2 * kOutputWidth),
                        printable(corpus.ids[source.field.record]));
   };
   std::string page =

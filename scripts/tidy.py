@@ -1,13 +1,15 @@
 """Runs clang-tidy on the named sources, on all cores, skipping those that were clean with the same inputs.
 
-A header is checked through a source that includes it. Clean results are kept in ~/.cache/conspect/tidy, under a
-hash of the tool, its settings, the flags and every file that the source includes.
+Sources that the build compiles as one are checked as one, if all of them are named. A header is checked through a
+source that includes it. Clean results are kept in ~/.cache/conspect/tidy, under a hash of the tool, its settings,
+the flags and every file that the source includes.
 """
 
 import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -24,10 +26,16 @@ EXTRA_FLAGS = ["-DHWY_COMPILE_ONLY_STATIC"]
 PYTHON_FLAGS = ["-isystem", nanobind.include_dir(), "-isystem", sysconfig.get_path("include")]
 
 
+def members_of(unit: Path) -> list[Path]:
+    """The sources that CMake joined in `unit`; none for a plain source."""
+    return [Path(name).resolve() for name in re.findall(r'^#include "(/.*\.cpp)"', unit.read_text(), re.MULTILINE)]
+
+
 @functools.cache
 def compile_commands() -> dict[Path, list[str]]:
     entries = json.loads((ROOT / "build/compile_commands.json").read_text())
-    return {Path(entry["file"]).resolve(): shlex.split(entry["command"]) for entry in entries}
+    units = {Path(entry["file"]).resolve(): shlex.split(entry["command"]) for entry in entries}
+    return {source: words for unit, words in units.items() for source in [unit, *members_of(unit)]}
 
 
 def command_for(source: Path) -> list[str]:
@@ -76,7 +84,9 @@ def is_clean(source: Path) -> bool:
 
 
 def sources_for(files: list[Path]) -> list[Path]:
-    sources = [path for path in files if path.suffix == ".cpp"]
+    named = {path for path in files if path.suffix == ".cpp"}
+    units = [unit for unit in compile_commands() if (members := members_of(unit)) and named.issuperset(members)]
+    sources = units + sorted(named.difference(*map(members_of, units)))
     for header in (path for path in files if path.suffix == ".h"):
         nearest_first = sorted(
             compile_commands(), key=lambda path: (path.stem != header.stem, path.parent != header.parent)

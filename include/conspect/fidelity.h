@@ -30,7 +30,7 @@ struct Fidelity {
 inline constexpr std::array<std::string_view, 4> kCriteria{"coverage", "conciseness", "coherence", "factual_accuracy"};
 
 /// A language model's ratings of two summaries that it wrote.
-struct Comparison {
+struct RatedSummaries {
   struct Side {
     std::string summary;
     /// When it was shown first, and when second: from 1 to 5, in the order of `kCriteria`.
@@ -55,7 +55,7 @@ struct FidelityTrial {
   std::optional<Fidelity> held_out;
   /// One less the reconstructions' words as a share of the texts', or 0 if they are no shorter.
   double compression = 0;
-  std::optional<Comparison> comparison;
+  std::optional<RatedSummaries> comparison;
 };
 
 /// How well the inverter recovers texts that it has not seen. Each is a mean.

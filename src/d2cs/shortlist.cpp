@@ -134,16 +134,16 @@ class Cells {
   /// Offers `members` to the lists of some `rows` of `asking`.
   void compare(std::span<const std::uint32_t> asking, const Rows& rows, const Rows& members,
                std::span<Nearest> lists) const {
-    constexpr std::size_t kTileRows = 256;
+    constexpr std::size_t kRowsAtOnce = 256;
     if (rows.empty()) return;
     const Matrix means = select_rows(sketches_.means, members);
     std::vector<float> inner;
     inner.reserve(members.size());
     for (const std::uint32_t member : members) inner.push_back(sketches_.inner[member]);
-    for (std::size_t first = 0; first < rows.size(); first += kTileRows) {
+    for (std::size_t first = 0; first < rows.size(); first += kRowsAtOnce) {
       check_cancelled(monitor_);
       Rows bags;
-      for (std::size_t at = first; at < std::min(rows.size(), first + kTileRows); ++at)
+      for (std::size_t at = first; at < std::min(rows.size(), first + kRowsAtOnce); ++at)
         bags.push_back(asking[rows[at]]);
       Matrix products(bags.size(), members.size());
       multiply_transposed(select_rows(sketches_.means, bags), means, products.view());

@@ -17,7 +17,7 @@ namespace conspect {
 namespace {
 
 /// A column of dates may hold one other value in this many.
-constexpr std::size_t kCellsPerStray = 20;
+constexpr std::size_t kDatesPerStray = 20;
 
 /// The whole column, read in one order.
 struct Reading {
@@ -54,9 +54,9 @@ class DateColumn {
       dates += cell.any() ? 1 : 0;
       if (!cell.any() && !is_missing(table.cell(row, column)) && table.cell(row, column) != "None")
         strays.push_back(row);
-      if (strays.size() * kCellsPerStray > table.rows()) break;
+      if (strays.size() * kDatesPerStray > table.rows()) break;
     }
-    if (strays.size() * kCellsPerStray > dates + strays.size()) {
+    if (strays.size() * kDatesPerStray > dates + strays.size()) {
       refuse(fmt::format("{} is not a date. Name another column, or write dates as 2024-01-31.", cell(strays[0])));
     }
     if (dates == 0) refuse("the column is blank. Name another, or leave the option out.");

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kLongestNumber = 64;
 /// A column of numbers may hold one other value in this many.
-constexpr std::size_t kCellsPerStray = 20;
+constexpr std::size_t kNumbersPerStray = 20;
 
 bool all_digits(std::string_view text) {
   return text.find_first_not_of("0123456789") == std::string_view::npos;
@@ -117,10 +117,10 @@ std::vector<std::optional<double>> read_numbers(const Table& table, std::size_t 
       tally.add(readings[row], row);
     } else if (!is_missing(table.cell(row, column))) {
       tally.stray_rows.push_back(row);
-      if (tally.stray_rows.size() * kCellsPerStray > table.rows()) return {};
+      if (tally.stray_rows.size() * kNumbersPerStray > table.rows()) return {};
     }
   }
-  if (tally.numbers == 0 || tally.stray_rows.size() * kCellsPerStray > tally.numbers + tally.stray_rows.size())
+  if (tally.numbers == 0 || tally.stray_rows.size() * kNumbersPerStray > tally.numbers + tally.stray_rows.size())
     return {};
 
   const bool comma = mark == DecimalMark::automatic ? tally.only_comma > tally.only_point : mark == DecimalMark::comma;

@@ -116,9 +116,9 @@ Partners pair_runs(const Hashes& theirs, const Hashes& own) {
 }
 
 /// Narrows a batch down to its new records. A row is a place in `theirs_` or in `own_`.
-class Comparison {
+class OverlapSearch {
  public:
-  Comparison(const Corpus& known, const Corpus& batch)
+  OverlapSearch(const Corpus& known, const Corpus& batch)
       : known_(known),
         batch_(batch),
         columns_(match_columns(known, batch)),
@@ -313,7 +313,7 @@ class Comparison {
 }  // namespace
 
 std::vector<std::uint32_t> find_new_records(const Corpus& known, const Corpus& batch, const Monitor& monitor) {
-  return Comparison(known, batch).find_new(monitor);
+  return OverlapSearch(known, batch).find_new(monitor);
 }
 
 }  // namespace conspect

@@ -14,11 +14,11 @@ constexpr std::array<std::string_view, kRatingNames.size()> kCriteria{
     "its sentences follow from each other and make one account, rather than a heap of statements",
     "the texts support each of its statements, and it adds or changes no fact",
     "each sentence is grammatical and easy to read"};
-constexpr const char* kSchema =
+constexpr const char* kRatingsSchema =
     R"({"type": "object", "properties": {"rating": {"type": "integer", "minimum": 1, "maximum": 5}},)"
     R"( "required": ["rating"], "additionalProperties": false})";
 constexpr double kTopMark = 5;
-constexpr std::size_t kReplyTokens = 32;
+constexpr std::size_t kRatingsTokens = 32;
 
 }  // namespace
 
@@ -40,7 +40,7 @@ std::vector<Ratings> rate(Chat& chat, std::span<const Work> works, const std::st
       prompts.push_back({fmt::format("You are given some of a group's texts, and a summary of the group. Rate the "
                                      "summary's {} alone, from 1 (very poor) to 5 (faultless). It earns 5 if {}.",
                                      kRatingNames[measure], kCriteria[measure]),
-                         data, kSchema, kReplyTokens, model});
+                         data, kRatingsSchema, kRatingsTokens, model});
       marks.push_back(&ratings[index][measure]);
     }
   }

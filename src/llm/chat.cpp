@@ -31,7 +31,7 @@ Reply interpret(std::string_view cached, const Prompt& prompt) {
 }
 
 /// Without the parameter that a server's complaint names.
-Dialect adapted(Dialect dialect, std::string_view complaint) {
+ServerDialect adapted(ServerDialect dialect, std::string_view complaint) {
   const auto names = [&](std::string_view word) { return complaint.find(word) != std::string_view::npos; };
   if (names("response_format") || names("json_schema")) dialect.takes_schema = false;
   if (names("temperature")) dialect.takes_temperature = false;
@@ -82,18 +82,18 @@ struct Chat::State {
   std::size_t unasked = 0;
   /// Guards the rest.
   std::mutex mutex;
-  std::map<std::string, Dialect> dialects;
+  std::map<std::string, ServerDialect> dialects;
   std::size_t tokens = 0;
 };
 
 Reply Chat::State::call(const Prompt& prompt, const std::string& key) {
   std::unique_lock lock(mutex);
-  for (Dialect dialect = dialects[prompt.model];;) {
+  for (ServerDialect dialect = dialects[prompt.model];;) {
     lock.unlock();
     const std::string request = chat_request(prompt, dialect);
     const Server::Answer answer = server.post(request, prompt.model);
     const auto completion = answer.failure ? std::nullopt : read_completion(answer.text);
-    Dialect better = answer.is_rejected ? adapted(dialect, answer.text) : dialect;
+    ServerDialect better = answer.is_rejected ? adapted(dialect, answer.text) : dialect;
     if (completion && completion->has_reasoned) better.reasons = true;
     lock.lock();
     if (better != dialect) dialects[prompt.model] = better;

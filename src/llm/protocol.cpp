@@ -87,7 +87,7 @@ bool gather(const Json& value, const Json& schema, const std::string& pointer,
 
 }  // namespace
 
-std::string chat_request(const Prompt& prompt, const Dialect& dialect) {
+std::string chat_request(const Prompt& prompt, const ServerDialect& dialect) {
   std::string instructions = fmt::format("{}\n\n{}", prompt.instructions, kDataNotice);
   const Json schema = prompt.schema.empty() ? Json() : Json::parse(prompt.schema);
   // Not every server shows the model the schema that it enforces.

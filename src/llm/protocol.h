@@ -14,7 +14,7 @@ namespace conspect {
 // The bodies of requests and responses in OpenAI's protocol. A reader gives nothing for a body of another form.
 
 /// What one model's server accepts.
-struct Dialect {
+struct ServerDialect {
   bool takes_schema = true;
   bool takes_temperature = true;
   /// Else it wants `max_completion_tokens`.
@@ -22,11 +22,11 @@ struct Dialect {
   /// The model reasons before it answers, and needs room for that.
   bool reasons = false;
 
-  bool operator==(const Dialect&) const = default;
+  bool operator==(const ServerDialect&) const = default;
 };
 
 /// The prompt must name its model.
-std::string chat_request(const Prompt& prompt, const Dialect& dialect);
+std::string chat_request(const Prompt& prompt, const ServerDialect& dialect);
 
 struct Completion {
   /// Without any reasoning.

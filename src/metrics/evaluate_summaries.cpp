@@ -14,7 +14,7 @@ namespace conspect {
 
 namespace {
 
-using References = std::map<std::string, std::vector<SentenceList>>;
+using References = std::map<std::string, std::vector<SummaryLines>>;
 
 std::string describe_group(const std::string& group) {
   return group.empty() ? "no group" : "the group " + in_quotes(group);

@@ -46,7 +46,7 @@ struct Counted {
   /// By measure, sorted: what it counts.
   std::array<Units, kRougeNames.size()> units;
 
-  Counted(const SentenceList& text, const RougeWords& splitter) {
+  Counted(const SummaryLines& text, const RougeWords& splitter) {
     Units words;
     for (const std::string& sentence : text) {
       Units& own = sentences.emplace_back();
@@ -114,12 +114,12 @@ double ratio(std::size_t part, std::size_t whole) {
 
 }  // namespace
 
-RougeScores rouge(const SentenceList& summary, std::span<const SentenceList> references, const RougeWords& words,
+RougeScores rouge(const SummaryLines& summary, std::span<const SummaryLines> references, const RougeWords& words,
                   const Monitor& monitor) {
   const Counted given(summary, words);
   std::array<std::size_t, kRougeNames.size()> matches{};
   std::array<std::size_t, kRougeNames.size()> wanted{};
-  for (const SentenceList& text : references) {
+  for (const SummaryLines& text : references) {
     const Counted reference(text, words);
     const Units in_sequence = words_in_sequence(reference, given, monitor);
     for (std::size_t measure = 0; measure < matches.size(); ++measure) {

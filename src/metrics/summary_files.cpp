@@ -16,8 +16,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-SentenceList lines_of(std::string_view text) {
-  SentenceList lines;
+SummaryLines lines_of(std::string_view text) {
+  SummaryLines lines;
   for (const std::string_view line : split(text, '\n')) lines.emplace_back(line);
   return lines;
 }

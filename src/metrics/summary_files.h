@@ -7,7 +7,7 @@ namespace conspect {
 struct FiledSummary {
   /// Empty if it has none.
   std::string group;
-  SentenceList sentences;
+  SummaryLines sentences;
 };
 
 /// The summaries in a file, or in standard input for "-". Throws `InputError` if there is none.

@@ -179,7 +179,8 @@ class Coder {
 
   void seek_theme(std::span<const float> vector, std::optional<std::uint32_t> main, Reading& reading) const {
     const auto own_rows = main ? router_.rows_of(*main) : std::span<const std::uint32_t>();
-    const std::optional<Claim> claim = find_claim(fitted_.model, fitted_.mentions.themes, vector, own_rows);
+    const std::optional<SecondTheme> claim =
+        find_second_theme(fitted_.model, fitted_.mentions.themes, vector, own_rows);
     if (!claim || claim->row >= fitted_.theme_of_row.size()) return;
     const bool is_in_model_space = fitted_.mentions.themes.mean.empty();
     const Placement placement = router_.route({claim->row}, is_in_model_space ? vector : std::span<const float>());

@@ -57,7 +57,7 @@ struct Copy {
 };
 
 /// A question, and one of its records.
-using Answer = std::pair<std::size_t, std::uint32_t>;
+using AnswerPlace = std::pair<std::size_t, std::uint32_t>;
 
 /// How far a copy is from one state of the project.
 struct Distance {
@@ -106,7 +106,7 @@ class Reader {
   Distance distance() const { return distance_; }
   /// Whether the copy has what tells the states apart. Without fits, it is a list of the user's own.
   bool has_fits() const { return fits_ > 0; }
-  bool has_row(const Answer& answer) const { return seen_.contains(answer); }
+  bool has_row(const AnswerPlace& answer) const { return seen_.contains(answer); }
 
   std::vector<Corrections> take(const Sheet& answers) {
     constexpr std::size_t kFewestToJudge = 10;
@@ -141,7 +141,7 @@ class Reader {
       const std::string own = sheet.cell(row, id);
       if (own.empty() && sheet.cell(row, columns.id).empty() && sheet.cell(row, columns.name).empty()) continue;
       attempt([&] {
-        const Answer answer = find_answer(sheet, row, own);
+        const AnswerPlace answer = find_answer(sheet, row, own);
         if (!seen_.insert(answer).second)
           sheet.refuse(row, fmt::format("record {} comes twice; keep one row", in_quotes(own)));
         read_answer(sheet, row, columns, answer.first, answer.second);
@@ -199,7 +199,7 @@ class Reader {
     }
   }
 
-  Answer find_answer(const Sheet& sheet, std::size_t row, const std::string& id) const {
+  AnswerPlace find_answer(const Sheet& sheet, std::size_t row, const std::string& id) const {
     const bool is_by_column = all_.size() > 1 && study_.corpus->text_columns.size() > 1 && !study_.corpus->joins_texts;
     const std::string asked = is_by_column ? sheet.cell(row, sheet.column("question")) : "";
     for (std::size_t question = 0; question < all_.size(); ++question) {
@@ -320,7 +320,7 @@ class Reader {
   std::vector<Corrections> all_;
   /// By question and id. Nothing for an id that is shown for several records.
   std::vector<std::unordered_map<std::string, std::optional<std::uint32_t>>> records_;
-  std::set<Answer> seen_;
+  std::set<AnswerPlace> seen_;
   Distance distance_;
   /// The rows that have a fit, and those of them that look like another run's.
   std::size_t fits_ = 0;
@@ -352,10 +352,10 @@ struct Origin {
   /// Of the state that the copy was taken from.
   std::shared_ptr<Reader> reader;
   /// The records that a file of the same name has moved since.
-  std::set<Answer> moved;
+  std::set<AnswerPlace> moved;
 };
 
-void add_moved(const Study& before, const Study& after, std::set<Answer>& moved) {
+void add_moved(const Study& before, const Study& after, std::set<AnswerPlace>& moved) {
   for (std::size_t question = 0; question < before.questions.size(); ++question) {
     for (std::uint32_t record = 0; record < before.questions[question].placements.size(); ++record) {
       if (destination_of(before.questions[question], record) != destination_of(after.questions[question], record))
@@ -385,7 +385,7 @@ Origin find_origin(const Copy& copy, const Study& present, const std::string& he
 /// Whoever goes on working in a file that was applied may take a correction back. It is that file, and no colleague's,
 /// if it still asks for much of what it did then.
 void take_back(const Origin& origin, const Study& present, std::vector<Corrections>& all) {
-  std::set<Answer> dropped = origin.moved;
+  std::set<AnswerPlace> dropped = origin.moved;
   std::size_t repeated = 0;
   for (std::size_t question = 0; question < all.size(); ++question) {
     for (const Corrections::Move& move : all[question].moves) {

@@ -18,7 +18,8 @@
 namespace conspect {
 
 namespace fs = std::filesystem;
-using namespace vec2summ;
+using vec2summ::Distribution;
+using vec2summ::read_distribution;
 
 namespace {
 
@@ -34,21 +35,22 @@ Distribution fit(const Texts& texts, Options options, const Monitor& monitor) {
     members.resize(texts.ordinary());
     const VectorFile given =
         read_user_vectors(options.embedding.vectors, texts.corpus().size(), texts, std::identity(), monitor);
-    return {{"vectors", ""}, gather_moments(given, {}, members, monitor)};
+    return {{"vectors", ""}, vec2summ::gather_moments(given, {}, members, monitor)};
   }
   Servers servers(texts.corpus(), options, {}, monitor);
   own.steps = 0;  // so that the corrector stays closed
   const std::shared_ptr<const Encoder> encoder =
-      for_vec2text ? Vec2Text(own, monitor).shared_encoder()
+      for_vec2text ? vec2summ::Vec2Text(own, monitor).shared_encoder()
                    : open_precise_encoder(texts, options, monitor, {servers.replies.cache()});
-  return {encoder->identity(), TextVectors(texts, *encoder, nullptr, for_vec2text, monitor).moments(members, monitor)};
+  return {encoder->identity(),
+          vec2summ::MemberVectors(texts, *encoder, nullptr, for_vec2text, monitor).moments(members, monitor)};
 }
 
 Matrix draw(const Distribution& distribution, const Options& options) {
   const Vec2SummOptions& own = options.summary.vec2summ;
   check_options(own);
   Random random(options.seed);
-  return Gaussian(distribution.moments).sample(own.samples, own.temperature, random);
+  return vec2summ::Gaussian(distribution.moments).sample(own.samples, own.temperature, random);
 }
 
 }  // namespace
@@ -97,12 +99,13 @@ std::vector<Reconstruction> reconstruct_distribution(const fs::path& distributio
   const ThreadLimit limit(options.threads);
   const Distribution saved = read_distribution(distribution);
   const Matrix samples = draw(saved, options);
-  const Vec2Text inverter(options.summary.vec2summ, monitor);
+  const vec2summ::Vec2Text inverter(options.summary.vec2summ, monitor);
   require_space(saved, distribution, inverter.encoder().identity(), inverter.encoder().dimensions());
   Task task(monitor, "Reconstructing", static_cast<double>(samples.rows()));
   std::vector<Reconstruction> reconstructions;
-  for (const Inversion& inversion : invert(inverter, samples, options.summary.vec2summ, task)) {
-    reconstructions.push_back({inversion.last.text, rounded(inversion.last.cosine), 0, inversion.encoder_passes});
+  for (const vec2summ::Inversion& inversion : invert(inverter, samples, options.summary.vec2summ, task)) {
+    reconstructions.push_back(
+        {inversion.last.text, vec2summ::rounded(inversion.last.cosine), 0, inversion.encoder_passes});
   }
   return reconstructions;
 }

@@ -135,7 +135,7 @@ Recovery recover(const Vec2SummSummarizer& summarizer, const Material& material,
   const RougeWords words({});
   Recovery recovery{.texts = unseen.size()};
   for (std::size_t index = 0; index < unseen.size(); ++index) {
-    const SentenceList truth{unseen[index]};
+    const SummaryLines truth{unseen[index]};
     const auto add = [&](Recovery::Scores& scores, const vec2summ::Hypothesis& hypothesis) {
       const auto count = static_cast<double>(unseen.size());
       scores.cosine += hypothesis.cosine / count;

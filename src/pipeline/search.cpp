@@ -25,7 +25,7 @@ constexpr float kWordsBonus = 0.15F;
 // The best texts are read again, sentence by sentence, up to so many bytes; and the best sentences by the model itself.
 constexpr std::size_t kRereadBytes = 60'000;
 constexpr std::size_t kStudentRereadBytes = 4'000'000;
-constexpr std::size_t kFinalists = 300;
+constexpr std::size_t kHitFinalists = 300;
 constexpr std::size_t kSummarizedHits = 300;
 
 struct Candidate {
@@ -137,7 +137,7 @@ class Searcher {
 
   void check_finalists() {
     std::vector<std::uint32_t> finalists = ranked();
-    finalists.resize(std::min(finalists.size(), kFinalists));
+    finalists.resize(std::min(finalists.size(), kHitFinalists));
     std::vector<std::string_view> views;
     views.reserve(finalists.size());
     for (const std::uint32_t text : finalists) {

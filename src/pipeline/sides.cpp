@@ -75,14 +75,14 @@ std::vector<Samples> sample_mentions(const Analysis& analysis, std::span<const S
   return samples;
 }
 
-struct Candidate {
+struct SideQuote {
   Source source;
   std::string_view text;
   Leaning leaning;
   float readability = 0;
 };
 
-Candidate read_candidate(const Source& source, const Texts& texts) {
+SideQuote read_candidate(const Source& source, const Texts& texts) {
   const std::string_view text = texts.corpus().text(source);
   const std::string_view cell = trim(texts.corpus().text(source.field));
   const Language& language = texts.languages().of(cell);
@@ -102,11 +102,11 @@ Candidate read_candidate(const Source& source, const Texts& texts) {
           std::sqrt(quotability(statement, text)) * length * plainness * (trails_off ? 0.3F : 1)};
 }
 
-std::vector<Candidate> most_readable(Sample& sample, const Texts& texts, const Analysis& analysis) {
-  std::vector<Candidate> candidates;
+std::vector<SideQuote> most_readable(Sample& sample, const Texts& texts, const Analysis& analysis) {
+  std::vector<SideQuote> candidates;
   for (const auto& [lot, mention] : sample.drawn())
     candidates.push_back(read_candidate(analysis.mentions[mention].source, texts));
-  std::ranges::stable_sort(candidates, std::greater(), &Candidate::readability);
+  std::ranges::stable_sort(candidates, std::greater(), &SideQuote::readability);
   candidates.resize(std::min(candidates.size(), kEmbedded));
   return candidates;
 }
@@ -124,18 +124,18 @@ std::vector<float> find_centre(const std::array<Matrix, 2>& vectors, std::span<c
   return centre;
 }
 
-std::optional<Sentence> choose_quote(std::span<const Candidate> candidates, const Matrix& vectors,
+std::optional<Sentence> choose_quote(std::span<const SideQuote> candidates, const Matrix& vectors,
                                      std::span<const float> centre, const ToneModel& model, float sign) {
   std::vector<float> scores;
   for (std::size_t row = 0; row < candidates.size(); ++row) {
-    const Candidate& candidate = candidates[row];
+    const SideQuote& candidate = candidates[row];
     const float tone = sign * score_tone(model, candidate.leaning, vectors.row(row));
     const float typicality = std::max(dot(centre, vectors.row(row)), 0.05F);
     const float sureness = tone < kLeastTone ? 0 : std::min(tone / kSureTone, 1.0F);
     scores.push_back(typicality * typicality * sureness * candidate.readability);
   }
   if (scores.empty() || std::ranges::max(scores) <= 0) return {};
-  const Candidate& best = candidates[best_index(scores)];
+  const SideQuote& best = candidates[best_index(scores)];
   return Sentence{.text = std::string(best.text), .sources = {best.source}, .similar = {best.source.field.record}};
 }
 
@@ -156,14 +156,14 @@ void quote_sides(const Material& material, const Fitted& fitted, std::span<const
   parallel_for(themes.size(), [&](std::size_t index) {
     check_cancelled(material.monitor);
     const Reach& reach = counts.reaches[themes[index]];
-    std::array<std::vector<Candidate>, 2> candidates;
+    std::array<std::vector<SideQuote>, 2> candidates;
     std::array<Matrix, 2> vectors;
     for (const std::size_t side : {0, 1}) {
       const std::size_t respondents = (side == 0 ? reach.positive : reach.negative) + reach.mixed;
       if (respondents >= kFewestRespondents && respondents * kRarestSide >= reach.mention.raw)
         candidates[side] = most_readable(samples[themes[index]][side], material.texts, analysis);
       std::vector<std::string_view> clauses;
-      for (const Candidate& candidate : candidates[side]) clauses.push_back(candidate.text);
+      for (const SideQuote& candidate : candidates[side]) clauses.push_back(candidate.text);
       vectors[side] = encode_units(*material.encoders.quick, clauses, material.monitor);
     }
     const std::vector<float> centre = find_centre(vectors, mean);

@@ -13,8 +13,8 @@ namespace conspect {
 namespace {
 
 constexpr std::size_t kFewestTexts = 30;
-constexpr std::size_t kSampleTexts = 150;
-constexpr std::size_t kSampleBytes = 4000;
+constexpr std::size_t kTextsToJudge = 150;
+constexpr std::size_t kBytesToJudge = 4000;
 // Of each long text, so many sentences are compared.
 constexpr std::size_t kLongSentences = 4;
 constexpr double kLeastLongShare = 0.7;
@@ -24,11 +24,11 @@ constexpr double kMostUnity = 0.1;
 
 /// `kLongSentences` from each of the first long texts; none unless most texts are long, and full of opinions.
 std::vector<std::string_view> sample_opinions(const Texts& texts) {
-  const std::size_t count = std::min(texts.ordinary(), kSampleTexts);
+  const std::size_t count = std::min(texts.ordinary(), kTextsToJudge);
   std::vector<std::string_view> sample;
   double opinions = 0;
   for (std::size_t index = 0; index < count; ++index) {
-    const std::string_view text = texts[index].substr(0, character_start(texts[index], kSampleBytes));
+    const std::string_view text = texts[index].substr(0, character_start(texts[index], kBytesToJudge));
     const Language& language = texts.languages().of(text);
     const std::vector<Span> sentences = split_sentences(text, language);
     for (std::size_t taken = 0; taken < kLongSentences && sentences.size() >= kLongSentences; ++taken) {

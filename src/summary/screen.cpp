@@ -13,7 +13,7 @@ namespace conspect {
 namespace {
 
 // The least closeness of a sentence to one source or to all together. Chosen with bench/screen.py.
-constexpr float kLeastCloseness = 0.40F;
+constexpr float kLeastSupport = 0.40F;
 // Lexical vectors overlook words that the corpus lacks, so then this share of the content words must be the sources'.
 constexpr float kLeastSharedWords = 0.2F;
 // A paragraph has this share of its content words from its sources, and more than the few that a refusal has by chance.
@@ -75,7 +75,7 @@ std::optional<Objection> object(const Claim& claim, float closeness, const Langu
   std::vector<Wording> sources;
   sources.reserve(claim.sources.size());
   for (const std::string_view source : claim.sources) sources.emplace_back(source, languages.of(source));
-  const bool is_far = encoders.precise->knows_meanings() ? closeness < kLeastCloseness
+  const bool is_far = encoders.precise->knows_meanings() ? closeness < kLeastSupport
                                                          : share_of_words(wording, sources) < kLeastSharedWords;
   if (is_far || shares_no_word(wording, sources)) return Objection::kFar;
   if (changes_number(wording, sources)) return Objection::kNumber;
@@ -137,7 +137,7 @@ std::vector<bool> keep_to_sources(std::span<const Claim> paragraphs, const Langu
     const auto own = vectors.row(row++);
     std::vector<std::uint32_t> rows(paragraphs[index].sources.size());
     for (std::uint32_t& each : rows) each = row++;
-    is_close[index] = closeness_to(own, select_rows(vectors, rows), encoders) >= kLeastCloseness;
+    is_close[index] = closeness_to(own, select_rows(vectors, rows), encoders) >= kLeastSupport;
   }
   return is_close;
 }

@@ -11,7 +11,7 @@ namespace conspect {
 
 namespace {
 
-constexpr float kRepeatCloseness = 0.75F;
+constexpr float kRepeatAcrossThemes = 0.75F;
 // Groups at work together; each holds its matches until all are done.
 constexpr std::size_t kGroupsAtOnce = 256;
 
@@ -81,7 +81,7 @@ Summary summarize_whole(std::span<const Digest> digests, const Encoders& encoder
     return std::ranges::any_of(taken, [&](const Seat& other) {
       const float cosine =
           dot(digests[seat.group].vectors.row(seat.rank), digests[other.group].vectors.row(other.rank));
-      return encoders.closeness(cosine) > kRepeatCloseness &&
+      return encoders.closeness(cosine) > kRepeatAcrossThemes &&
              !contradict(digests[seat.group].stances[seat.rank], digests[other.group].stances[other.rank]);
     });
   };

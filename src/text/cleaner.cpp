@@ -10,8 +10,8 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kSampleTexts = 20'000;
-constexpr std::size_t kSampleBytes = 2000;
+constexpr std::size_t kCleanerSampleTexts = 20'000;
+constexpr std::size_t kCleanerSampleBytes = 2000;
 
 std::vector<std::string_view> sample_texts(const Corpus& corpus) {
   std::vector<std::pair<std::uint64_t, std::string_view>> distinct;
@@ -22,7 +22,7 @@ std::vector<std::string_view> sample_texts(const Corpus& corpus) {
     }
   }
   sort_unique(distinct);
-  distinct.resize(std::min(distinct.size(), kSampleTexts));
+  distinct.resize(std::min(distinct.size(), kCleanerSampleTexts));
   std::vector<std::string_view> sample;
   sample.reserve(distinct.size());
   for (const auto& [hash, text] : distinct) sample.push_back(text);
@@ -30,9 +30,9 @@ std::vector<std::string_view> sample_texts(const Corpus& corpus) {
 }
 
 Languages learn_languages(std::span<const std::string_view> sample) {
-  std::vector<std::string> starts(std::min(sample.size(), kSampleTexts / 5));
+  std::vector<std::string> starts(std::min(sample.size(), kCleanerSampleTexts / 5));
   parallel_for(starts.size(), [&](std::size_t index) {
-    const std::string_view start = sample[index].substr(0, kSampleBytes);
+    const std::string_view start = sample[index].substr(0, kCleanerSampleBytes);
     starts[index] = CleanText(start, {span_of(start, start)}).text();
   });
   return Languages(std::vector<std::string_view>(starts.begin(), starts.end()));

@@ -20,8 +20,8 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kSampleTexts = 4000;
-constexpr std::size_t kSampleBytes = 1000;
+constexpr std::size_t kLanguageSampleTexts = 4000;
+constexpr std::size_t kLanguageSampleBytes = 1000;
 // In a shorter text, stop words are the better witness.
 constexpr std::size_t kSureBytes = 100;
 // A corpus is mixed if this share is not in its commonest language, and each language listed has the second share.
@@ -29,7 +29,7 @@ constexpr double kLeastMixture = 0.05;
 constexpr double kLeastShare = 0.01;
 
 std::string_view start_of(std::string_view text) {
-  return text.substr(0, character_start(text, kSampleBytes));
+  return text.substr(0, character_start(text, kLanguageSampleBytes));
 }
 
 bool is_beyond_latin(char32_t character) {
@@ -88,7 +88,7 @@ std::vector<std::string> learn_stop_words(const Language& language, const std::v
 }
 
 std::vector<LanguageUse> find_uses(std::span<const std::string_view> texts) {
-  std::vector<std::string_view> sample(std::min(texts.size(), kSampleTexts));
+  std::vector<std::string_view> sample(std::min(texts.size(), kLanguageSampleTexts));
   std::vector<std::string> codes(sample.size());
   parallel_blocks(sample.size(), 64, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {

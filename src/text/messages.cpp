@@ -10,7 +10,7 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kSampleTexts = 20'000;
+constexpr std::size_t kSampleMessages = 20'000;
 constexpr std::size_t kLongestSignature = 1200;
 constexpr std::size_t kLeastRepeats = 4;
 // The name, post, firm and numbers under a sign-off.
@@ -107,7 +107,7 @@ MessageFilter::MessageFilter(std::span<const std::string_view> texts, const Lang
     std::size_t on_own_line = 0;
   };
   std::unordered_map<std::uint64_t, Tally> tallies;
-  const std::size_t sample = std::min(texts.size(), kSampleTexts);
+  const std::size_t sample = std::min(texts.size(), kSampleMessages);
   for (std::size_t index = 0; index < sample; ++index) {
     const std::string_view whole = texts[index * texts.size() / sample];
     const std::string_view text = trim(without_quotations(whole).back().in(whole));

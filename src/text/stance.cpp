@@ -9,7 +9,7 @@ namespace conspect {
 namespace {
 
 // How many words after it a negation reaches.
-constexpr std::size_t kNegationReach = 4;
+constexpr std::size_t kDenialReach = 4;
 
 bool holds(const std::vector<Term>& sorted, Term term) {
   return std::ranges::binary_search(sorted, term);
@@ -71,7 +71,7 @@ Stance read_stance(std::string_view text, std::span<const Word> words, const Lan
                              (is_among(before, surface, {{"far", "from"}}) && index + 1 < words.size() &&
                               words[index + 1].is(word::kPositive | word::kNegative));
     stance.negates = stance.negates || is_negation;
-    reach = is_negation ? kNegationReach : reach - (is_negated ? 1 : 0);
+    reach = is_negation ? kDenialReach : reach - (is_negated ? 1 : 0);
   }
   for (std::vector<Term>* terms : {&stance.terms, &stance.denied, &stance.contraries, &stance.numbers, &stance.poles})
     sort_unique(*terms);

@@ -17,7 +17,7 @@ constexpr std::size_t kMostNumberGroups = 12;
 constexpr std::size_t kNumberBins = 10;
 constexpr std::size_t kSmallestGroup = 3;
 // The mean of a few texts is mostly their own subjects, so it is drawn towards the mean of all as by so many texts.
-constexpr float kPriorTexts = 3;
+constexpr float kGroupPriorTexts = 3;
 constexpr std::size_t kLongestValue = 40;
 
 /// By ordinary text: a number for the value of its cited record.
@@ -58,7 +58,7 @@ Controls::Controls(const Texts& texts, const VectorFile& vectors) {
     Partition groups = Partition::from_labels(label_texts(texts, column));
     const auto large = std::ranges::count_if(groups.sizes(), [](std::size_t size) { return size >= kSmallestGroup; });
     Matrix offsets(std::min<std::size_t>(large, rows.size() / kSmallestGroup), sample.columns());
-    std::vector<float> counts(offsets.rows(), kPriorTexts);
+    std::vector<float> counts(offsets.rows(), kGroupPriorTexts);
     for (const std::uint32_t row : rows) {
       const std::uint32_t group = groups.group_of[row];
       if (group >= offsets.rows()) continue;

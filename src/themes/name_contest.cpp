@@ -13,7 +13,7 @@ namespace conspect {
 
 namespace {
 
-constexpr int kRounds = 2;
+constexpr int kContestRounds = 2;
 constexpr std::size_t kRivals = 12;
 // The texts that judge, shared among the groups.
 constexpr std::size_t kJudges = 12'000;
@@ -198,7 +198,7 @@ std::vector<Naming> hold_contest(std::span<const std::vector<Finalist>> finalist
                                  std::span<const std::vector<Member>> groups, const Centres& centres,
                                  const VectorFile& vectors, const Monitor& monitor) {
   Contest contest(finalists, groups, centres, vectors);
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kContestRounds; ++round) {
     for (std::size_t group = 0; group < groups.size(); ++group) {
       check_cancelled(monitor);
       contest.reconsider(group);

@@ -27,7 +27,7 @@ constexpr std::size_t kProbeTexts = 48'000;
 constexpr std::size_t kNeighbours = 10;
 // Leiden's resolution grows with the probe, so that its communities have some twenty texts.
 constexpr double kTextsPerResolution = 240;
-constexpr std::size_t kResamples = 2;
+constexpr std::size_t kNicheResamples = 2;
 constexpr std::size_t kSmallestNiche = 12;
 constexpr std::size_t kMostNiches = 25;
 // A niche holds this share of its members' neighbours, and is no closer than this to any theme.
@@ -128,7 +128,7 @@ void add_missed_subjects(ThemeModel& model, const VectorFile& vectors, std::span
   const Neighbours neighbours = nearest_neighbours(space.reduce(space.centre(centred)), kNeighbours, monitor);
   task.advance();
   const double resolution = static_cast<double>(centred.rows()) / kTextsPerResolution;
-  std::vector<Partition> runs(1 + kResamples);
+  std::vector<Partition> runs(1 + kNicheResamples);
   parallel_for(runs.size(), [&](std::size_t run) {
     runs[run] = run == 0 ? leiden(neighbour_graph(neighbours, kNeighbours), {.resolution = resolution, .seed = seed})
                          : leiden(thinned(neighbours, hash_pair(seed, run)),

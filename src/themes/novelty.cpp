@@ -16,20 +16,20 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kSampleTexts = 12'000;
-constexpr std::size_t kMostNeighbours = 10;
+constexpr std::size_t kNewSampleTexts = 12'000;
+constexpr std::size_t kMostNewNeighbours = 10;
 // Leiden's resolution grows with the texts, so that its communities stay smaller than themes.
-constexpr double kTextsPerResolution = 250;
+constexpr double kNewTextsPerResolution = 250;
 constexpr double kLeastResolution = 1.5;
-constexpr std::size_t kFewestTexts = 5;
+constexpr std::size_t kFewestNewTexts = 5;
 // A new subject has at most this share of the earlier texts that chance would give it.
 constexpr double kMostEarlier = 0.3;
 // That share is so unlikely by chance: the logarithm of the chance, for all the communities together.
 constexpr double kMostLogChance = -4;
 // Communities this close are one subject, and one this close to a theme is more of that theme.
-constexpr float kSameSubject = 0.6F;
+constexpr float kOneSubject = 0.6F;
 constexpr float kKnownSubject = 0.85F;
-constexpr float kLeastFit = 0.25F;
+constexpr float kLeastNewFit = 0.25F;
 // A text is far well below the closeness that all but this share of the earlier ones have to their nearest.
 constexpr double kFarShare = 0.02;
 constexpr float kFarMargin = 0.8F;
@@ -47,13 +47,13 @@ class Novelty {
       : centred_(model.space.centre(std::move(sample))), earlier_(earlier) {
     // The model's own directions were chosen without the new subjects.
     const Space space = Space::fit(centred_);
-    degree_ = std::clamp<std::size_t>((centred_.rows() - earlier) / 2, 3, kMostNeighbours);
+    degree_ = std::clamp<std::size_t>((centred_.rows() - earlier) / 2, 3, kMostNewNeighbours);
     neighbours_ = nearest_neighbours(space.reduce(space.centre(centred_)), degree_, monitor);
   }
 
   /// The fresh rows of each subject, the largest first.
   std::vector<std::vector<std::uint32_t>> find_subjects(std::uint64_t seed) const {
-    const double resolution = std::max(kLeastResolution, static_cast<double>(centred_.rows()) / kTextsPerResolution);
+    const double resolution = std::max(kLeastResolution, static_cast<double>(centred_.rows()) / kNewTextsPerResolution);
     const Partition partition = leiden(neighbour_graph(neighbours_, degree_), {.resolution = resolution, .seed = seed});
     const double rate = static_cast<double>(earlier_) / static_cast<double>(centred_.rows());
     std::vector<std::vector<std::uint32_t>> subjects;
@@ -61,12 +61,12 @@ class Novelty {
       const auto size = static_cast<double>(members.size());
       const auto earlier =
           static_cast<double>(std::erase_if(members, [&](std::uint32_t row) { return row < earlier_; }));
-      if (members.size() < kFewestTexts || earlier > kMostEarlier * std::min(rate, 0.7) * size ||
+      if (members.size() < kFewestNewTexts || earlier > kMostEarlier * std::min(rate, 0.7) * size ||
           log_chance(earlier, size, rate) + std::log(partition.groups) > kMostLogChance)
         continue;
       const std::vector<float> own = centroid_of(members);
       const auto same = std::ranges::find_if(
-          subjects, [&](const auto& other) { return dot(own, centroid_of(other)) >= kSameSubject; });
+          subjects, [&](const auto& other) { return dot(own, centroid_of(other)) >= kOneSubject; });
       std::ranges::copy(members, std::back_inserter(same == subjects.end() ? subjects.emplace_back() : *same));
     }
     return subjects;
@@ -92,7 +92,7 @@ class Novelty {
       if (lead >= best_lead) std::tie(best_lead, border) = std::pair(lead, cosines[row]);
     }
     // These members shaped the centroid, and those still to come did not.
-    return std::max(0.92F * border, kLeastFit);
+    return std::max(0.92F * border, kLeastNewFit);
   }
 
   /// The fresh rows whose nearest earlier text is farther than nearly any earlier text's is.
@@ -143,9 +143,9 @@ std::vector<std::uint32_t> add_new_subjects(ThemeModel& model, const VectorFile&
                                             const Monitor& monitor) {
   if (fresh.empty() || earlier.empty()) return {fresh.begin(), fresh.end()};
   Task task(monitor, "Looking for new subjects", 1);
-  earlier = earlier.first(std::min(earlier.size(), kSampleTexts));
+  earlier = earlier.first(std::min(earlier.size(), kNewSampleTexts));
   std::vector<std::uint32_t> rows(earlier.begin(), earlier.end());
-  std::ranges::copy(fresh.first(std::min(fresh.size(), kSampleTexts)), std::back_inserter(rows));
+  std::ranges::copy(fresh.first(std::min(fresh.size(), kNewSampleTexts)), std::back_inserter(rows));
   const Novelty novelty(model, vectors.read(rows), earlier.size(), monitor);
   const auto again = novelty.find_subjects(hash_pair(seed, 1));
   // D2CS's model has no figures.

@@ -14,7 +14,7 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kSampleTexts = 1500;
+constexpr std::size_t kPhraseSampleTexts = 1500;
 constexpr std::size_t kLeastTextBytes = 1500;
 constexpr std::size_t kLongestPhrase = 5;
 constexpr std::size_t kLongestPhraseBytes = 60;
@@ -107,7 +107,7 @@ std::vector<Reading> read_sample(const Texts& texts, std::span<const Member> mem
   std::ranges::stable_sort(sample, std::greater(), [](const Member& member) { return member.weight / 8; });
   const std::size_t text_bytes = std::max(kLeastTextBytes, most_bytes / sample.size());
   std::vector<Reading> readings;
-  for (std::size_t bytes = 0; readings.size() < std::min(sample.size(), kSampleTexts) && bytes < most_bytes;) {
+  for (std::size_t bytes = 0; readings.size() < std::min(sample.size(), kPhraseSampleTexts) && bytes < most_bytes;) {
     const Member& member = sample[readings.size()];
     const std::string_view whole = texts[member.text];
     const std::string_view text = whole.substr(0, character_start(whole, text_bytes));

@@ -12,7 +12,7 @@ namespace {
 
 // As shares of a typical text's fit: the least fit of a clause to another theme, and its least lead over the text's
 // own.
-constexpr float kLeastFit = 0.5F;
+constexpr float kLeastSecondFit = 0.5F;
 constexpr float kLeastLead = 0.15F;
 // A theme with less than this share of a text's clauses must fit better by so much for each halving of its share.
 constexpr float kAmpleShare = 0.25F;
@@ -38,8 +38,8 @@ SecondThemeModel fit_stand_in(std::span<const std::vector<std::uint32_t>> member
   return model;
 }
 
-std::optional<Claim> find_claim(const ThemeModel& themes, const SecondThemeModel& model, std::span<const float> vector,
-                                std::span<const std::uint32_t> own_rows) {
+std::optional<SecondTheme> find_second_theme(const ThemeModel& themes, const SecondThemeModel& model,
+                                             std::span<const float> vector, std::span<const std::uint32_t> own_rows) {
   const bool stands_in = !model.mean.empty();
   const Matrix& centroids = stands_in ? model.centroids : themes.centroids;
   if (centroids.rows() == 0 || centroids.columns() != vector.size() || dot(vector, vector) == 0) return {};
@@ -50,7 +50,7 @@ std::optional<Claim> find_claim(const ThemeModel& themes, const SecondThemeModel
   for (const std::uint32_t row : own_rows) {
     if (row < centroids.rows()) own_fit = std::max(own_fit, dot(centred, centroids.row(row)));
   }
-  const float least = std::max(kLeastFit * model.typical_fit, own_fit + kLeastLead * model.typical_fit);
+  const float least = std::max(kLeastSecondFit * model.typical_fit, own_fit + kLeastLead * model.typical_fit);
   Place found;
   if (stands_in) {
     std::vector<float> fits(centroids.rows());
@@ -60,12 +60,12 @@ std::optional<Claim> find_claim(const ThemeModel& themes, const SecondThemeModel
     found = place(themes, vector);
   }
   if (!found.theme || found.fit <= least) return {};
-  return Claim{*found.theme, found.fit / model.typical_fit};
+  return SecondTheme{*found.theme, found.fit / model.typical_fit};
 }
 
 bool is_upheld(std::size_t claims, std::size_t clauses, float strength) {
   const float halvings = std::log2(kAmpleShare * static_cast<float>(clauses) / static_cast<float>(claims));
-  return strength >= kLeastFit + kFitPerHalving * halvings;
+  return strength >= kLeastSecondFit + kFitPerHalving * halvings;
 }
 
 }  // namespace conspect

@@ -16,7 +16,7 @@ namespace conspect {
 SecondThemeModel fit_stand_in(std::span<const std::vector<std::uint32_t>> members, const VectorFile& vectors);
 
 /// A theme that a clause fits better than its text's.
-struct Claim {
+struct SecondTheme {
   /// Of the theme model.
   std::uint32_t row = 0;
   /// As a share of a typical text's fit.
@@ -24,8 +24,8 @@ struct Claim {
 };
 
 /// `own_rows` are those of the text's main theme. The result depends on nothing but the arguments.
-std::optional<Claim> find_claim(const ThemeModel& themes, const SecondThemeModel& model, std::span<const float> vector,
-                                std::span<const std::uint32_t> own_rows);
+std::optional<SecondTheme> find_second_theme(const ThemeModel& themes, const SecondThemeModel& model,
+                                             std::span<const float> vector, std::span<const std::uint32_t> own_rows);
 
 /// Whether a theme is a subject of a text, when `claims` of its `clauses` make that claim, the best so strongly. The
 /// longer the text, the more it takes.

@@ -12,10 +12,10 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kFewestTexts = 60;
+constexpr std::size_t kFewestToDivide = 60;
 constexpr std::size_t kBigShare = 25;  // one in so many
 constexpr std::size_t kAlwaysBig = 400;
-constexpr std::size_t kSampleTexts = 800;
+constexpr std::size_t kDivisionSampleTexts = 800;
 constexpr std::size_t kBlockTexts = 1024;
 
 std::vector<std::uint32_t> texts_of(std::span<const Member> members, std::size_t most) {
@@ -27,13 +27,13 @@ std::vector<std::uint32_t> texts_of(std::span<const Member> members, std::size_t
 }  // namespace
 
 bool is_big_theme(std::size_t members, std::size_t texts) {
-  return members >= kAlwaysBig || (members >= kFewestTexts && members * kBigShare >= texts);
+  return members >= kAlwaysBig || (members >= kFewestToDivide && members * kBigShare >= texts);
 }
 
 std::vector<Subtheme> find_subthemes(std::span<const Member> members, const VectorFile& vectors,
                                      const Controls& controls, std::uint64_t seed, const Monitor& monitor,
                                      std::size_t count) {
-  const std::vector<std::uint32_t> texts = texts_of(members, kSampleTexts);
+  const std::vector<std::uint32_t> texts = texts_of(members, kDivisionSampleTexts);
   Matrix sample = vectors.read(texts);
   const std::vector<float> mean = mean_row(sample);
   sample = controls.remove_from(std::move(sample), texts);

@@ -14,7 +14,7 @@ namespace conspect {
 
 namespace {
 
-constexpr std::size_t kNeighbours = 18;
+constexpr std::size_t kTerrainNeighbours = 18;
 // Fewer texts make smaller themes, which as many neighbours would blur.
 constexpr double kNeighbourGrowth = 0.4;
 constexpr int kPolishSteps = 6;
@@ -61,7 +61,7 @@ Partition k_means(const Matrix& vectors, Partition partition, std::size_t smalle
 
 Terrain::Terrain(const Matrix& points, const Monitor& monitor)
     : vectors(points),
-      degree(std::min<std::size_t>(kNeighbours, std::lround(1 + kNeighbourGrowth * std::sqrt(points.rows())))),
+      degree(std::min<std::size_t>(kTerrainNeighbours, std::lround(1 + kNeighbourGrowth * std::sqrt(points.rows())))),
       neighbours(nearest_neighbours(points, degree + degree / 4 + 1, monitor)),
       graph(neighbour_graph(neighbours, degree)),
       near(smooth(graph, points)),

@@ -20,8 +20,8 @@ constexpr std::string_view kCuesLabel = "cues:";
 constexpr float kExampleCue = 0.4F;
 // A cue weighs less once more than this share of a sample of texts holds it.
 constexpr float kRareShare = 0.004F;
-constexpr std::size_t kSampleTexts = 3000;
-constexpr std::size_t kSampleBytes = 600'000;
+constexpr std::size_t kWatchSampleTexts = 3000;
+constexpr std::size_t kWatchSampleBytes = 600'000;
 constexpr float kMostCues = 1.5F;
 constexpr std::size_t kNegationReach = 3;
 
@@ -87,9 +87,11 @@ Wording word_code(const Code& code, const Languages& languages) {
 /// The words of the first texts.
 std::vector<std::vector<Word>> sample_words(const Texts& texts) {
   std::vector<std::vector<Word>> sample;
-  for (std::size_t bytes = 0; sample.size() < std::min(texts.ordinary(), kSampleTexts) && bytes < kSampleBytes;) {
+  for (std::size_t bytes = 0;
+       sample.size() < std::min(texts.ordinary(), kWatchSampleTexts) && bytes < kWatchSampleBytes;) {
     const std::string_view whole = texts[sample.size()];
-    const std::string_view text = whole.substr(0, character_start(whole, std::min(whole.size(), kSampleBytes / 100)));
+    const std::string_view text =
+        whole.substr(0, character_start(whole, std::min(whole.size(), kWatchSampleBytes / 100)));
     sample.push_back(split_words(text, texts.languages().of(text)));
     bytes += text.size();
   }
@@ -98,7 +100,7 @@ std::vector<std::vector<Word>> sample_words(const Texts& texts) {
 
 void discount_common_cues(Concern& concern, const Texts& texts, std::span<const std::vector<Word>> sample) {
   // A handful of reports must not make their own words common.
-  constexpr float kFewTexts = 5;
+  constexpr float kHandful = 5;
   PhraseFinder finder;
   for (std::uint32_t cue = 0; cue < concern.cues.size(); ++cue)
     finder.add(concern.cues[cue], texts.languages().all()[0], cue);
@@ -109,7 +111,7 @@ void discount_common_cues(Concern& concern, const Texts& texts, std::span<const 
       if (match.words > 0) ++uses[match.value];
     }
   }
-  const float rare = kFewTexts + kRareShare * static_cast<float>(sample.size());
+  const float rare = kHandful + kRareShare * static_cast<float>(sample.size());
   for (std::size_t cue = 0; cue < uses.size(); ++cue) concern.cue_weights[cue] *= rare / std::max(uses[cue], rare);
 }
 

@@ -18,7 +18,7 @@ constexpr std::int64_t kDay = 86'400;
 constexpr std::int64_t kStartOf2024 = 19'723 * kDay;
 constexpr std::size_t kThemes = 8;
 
-struct Answer {
+struct Response {
   std::size_t theme = 0;
   /// Days into 2024.
   std::size_t day = 0;
@@ -27,13 +27,14 @@ struct Answer {
   std::optional<std::uint32_t> person;
 };
 
-Study study_of(const std::vector<Answer>& answers, const std::string& column = "kind", bool is_score = false) {
+Study study_of_responses(const std::vector<Response>& answers, const std::string& column = "kind",
+                         bool is_score = false) {
   Corpus corpus{.text_columns = {0}, .date_column = 0, .compare_columns = {1}};
   corpus.table.add_column("text");
   corpus.table.add_column(column);
   if (is_score) corpus.score_columns = {1};
   Analysis analysis{.themes = std::vector<Theme>(kThemes)};
-  for (const Answer& answer : answers) {
+  for (const Response& answer : answers) {
     corpus.table.add_row(std::vector<std::string_view>{"", answer.value});
     corpus.dates.emplace_back(kStartOf2024 + static_cast<std::int64_t>(answer.day) * kDay);
     corpus.weights.push_back(answer.weight);
@@ -47,9 +48,9 @@ Study study_of(const std::vector<Answer>& answers, const std::string& column = "
 
 /// Answers over 2024, of which theme 0 has the share that `share_on` gives for the day.
 template <typename Share>
-std::vector<Answer> with_share(std::size_t count, Share share_on, std::uint64_t seed = 1) {
+std::vector<Response> with_share(std::size_t count, Share share_on, std::uint64_t seed = 1) {
   Random random(seed);
-  std::vector<Answer> answers;
+  std::vector<Response> answers;
   while (answers.size() < count) {
     const std::size_t day = random.below(366);
     answers.push_back({random.uniform() < share_on(day) ? 0 : 1 + random.below(kThemes - 1), day});
@@ -57,26 +58,26 @@ std::vector<Answer> with_share(std::size_t count, Share share_on, std::uint64_t 
   return answers;
 }
 
-Timeline timeline_of(const std::vector<Answer>& answers) {
-  const Study study = study_of(answers);
+Timeline timeline_of(const std::vector<Response>& answers) {
+  const Study study = study_of_responses(answers);
   return Findings(study, study.questions[0]).timeline().value_or(Timeline{});
 }
 
-std::string_view movement_of_first_theme(const std::vector<Answer>& answers) {
+std::string_view movement_of_first_theme(const std::vector<Response>& answers) {
   for (const Trend& trend : timeline_of(answers).trends) {
     if (trend.theme == 0) return name_of(trend);
   }
   return "none";
 }
 
-Comparison comparison_of(const std::vector<Answer>& answers, const std::string& column = "kind",
+Comparison comparison_of(const std::vector<Response>& answers, const std::string& column = "kind",
                          bool is_score = false) {
-  const Study study = study_of(answers, column, is_score);
+  const Study study = study_of_responses(answers, column, is_score);
   return Findings(study, study.questions[0]).comparisons()[0];
 }
 
 Groups groups_of(const std::vector<std::string>& values, const std::string& column = "x", bool is_score = false) {
-  std::vector<Answer> answers;
+  std::vector<Response> answers;
   answers.reserve(values.size());
   for (const std::string& value : values) answers.push_back({.value = value});
   return comparison_of(answers, column, is_score).groups;
@@ -95,7 +96,7 @@ TEST(Trends, PlantedMovementsAreFoundAndNamed) {
 }
 
 TEST(Trends, TheStatisticIsCochranAndArmitages) {
-  std::vector<Answer> answers;
+  std::vector<Response> answers;
   GroupOf group_of;
   for (const auto& [group, hits, size] : {std::tuple(0, 10, 100), {1, 30, 200}, {2, 30, 150}}) {
     for (int index = 0; index < size; ++index) {
@@ -103,7 +104,7 @@ TEST(Trends, TheStatisticIsCochranAndArmitages) {
       group_of.emplace_back(group);
     }
   }
-  const Analysis analysis = study_of(answers).questions[0];
+  const Analysis analysis = study_of_responses(answers).questions[0];
   const Panel panel(analysis, code_records(analysis), group_of, 3);
   const Panel::Slope slope = panel.slope(0, panel.contrast({0, 1, 2}));
   // From statsmodels' test_ordinal_association, whose variance is over n - 1.
@@ -111,12 +112,12 @@ TEST(Trends, TheStatisticIsCochranAndArmitages) {
 }
 
 /// Volume grows tenfold. One theme is rare; and with `is_survey` it is that of a few heavy or tireless writers.
-std::vector<Answer> unchanging(std::uint64_t seed, bool is_survey) {
+std::vector<Response> unchanging(std::uint64_t seed, bool is_survey) {
   Random random(seed);
-  std::vector<Answer> answers;
+  std::vector<Response> answers;
   for (std::uint32_t person = 0; answers.size() < 600; ++person) {
     const bool is_rare = random.uniform() < 0.03;
-    Answer answer{is_rare ? 0 : 1 + random.below(kThemes - 1), 0, std::string(1, "abcd"[random.below(4)])};
+    Response answer{is_rare ? 0 : 1 + random.below(kThemes - 1), 0, std::string(1, "abcd"[random.below(4)])};
     const auto day = static_cast<std::size_t>(300 * std::log10(1 + 9 * random.uniform()));
     if (is_survey) answer.weight = is_rare ? 8 : 0.5 + random.uniform();
     if (is_survey) answer.person = person;
@@ -133,7 +134,7 @@ TEST(Findings, ChanceIsSeldomAFinding) {
     std::size_t trends = 0;
     std::size_t differences = 0;
     for (std::uint64_t seed = 0; seed < 100; ++seed) {
-      const Study study = study_of(unchanging(seed, is_survey));
+      const Study study = study_of_responses(unchanging(seed, is_survey));
       const Findings findings(study, study.questions[0]);
       trends += findings.timeline().value_or(Timeline{}).trends.empty() ? 0 : 1;
       differences += findings.comparisons()[0].differences.empty() ? 0 : 1;
@@ -144,7 +145,7 @@ TEST(Findings, ChanceIsSeldomAFinding) {
 }
 
 TEST(Trends, OnePersonWritingOftenIsNoSpike) {
-  std::vector<Answer> answers = with_share(600, [](double) { return 0.05; });
+  std::vector<Response> answers = with_share(600, [](double) { return 0.05; });
   answers.insert(answers.end(), 40, {0, 100});
   EXPECT_EQ(movement_of_first_theme(answers), "spike");
   for (std::uint32_t index = 0; index < answers.size(); ++index) answers[index].person = std::min(index, 600U);
@@ -153,12 +154,12 @@ TEST(Trends, OnePersonWritingOftenIsNoSpike) {
 
 TEST(Trends, AChangeThatVanishesWithinGroupsIsOneOfMix) {
   Random random(3);
-  std::vector<Answer> answers = with_share(3000, [](double) { return 0; });
-  for (Answer& answer : answers) {
+  std::vector<Response> answers = with_share(3000, [](double) { return 0; });
+  for (Response& answer : answers) {
     answer.value = random.uniform() < (answer.day < 183 ? 0.5 : 0.07) ? "gems" : random.below(2) == 0 ? "b" : "c";
     if (answer.value == "gems" && random.uniform() < 0.3) answer.theme = 0;
   }
-  const Study study = study_of(answers);
+  const Study study = study_of_responses(answers);
   const Findings findings(study, study.questions[0]);
   const std::vector<Trend> trends = findings.timeline().value_or(Timeline{}).trends;
   const auto first = std::ranges::find(trends, 0U, &Trend::theme);
@@ -168,15 +169,15 @@ TEST(Trends, AChangeThatVanishesWithinGroupsIsOneOfMix) {
 }
 
 TEST(Trends, ARealTrendSurvivesAnUnrelatedColumnAndOneThatFollowsTime) {
-  std::vector<Answer> answers = with_share(1500, [](double day) { return 0.05 + day / 2500; });
+  std::vector<Response> answers = with_share(1500, [](double day) { return 0.05 + day / 2500; });
   for (std::size_t index = 0; index < answers.size(); ++index) answers[index].value = index % 2 == 0 ? "a" : "b";
   EXPECT_EQ(movement_of_first_theme(answers), "rising");
-  for (Answer& answer : answers) answer.value = std::to_string(answer.day / 70) + ".0.1";
+  for (Response& answer : answers) answer.value = std::to_string(answer.day / 70) + ".0.1";
   EXPECT_EQ(movement_of_first_theme(answers), "rising");
 }
 
 TEST(Periods, FollowTheCalendarAndMarkWhatIsPartialOrFar) {
-  std::vector<Answer> answers;
+  std::vector<Response> answers;
   for (std::size_t day = 20; day < 213; ++day) answers.push_back({0, day});  // 21 January to 31 July
   const Periods periods = timeline_of(answers).periods;
   ASSERT_EQ(periods.all.size(), 7U);
@@ -220,7 +221,7 @@ TEST(Groups, BinAScoreWithManyValuesAndNameWhatIsLeftOut) {
 }
 
 TEST(Comparisons, FindWhatPullsAScoreDown) {
-  std::vector<Answer> answers;
+  std::vector<Response> answers;
   for (std::size_t index = 0; index < 160; ++index)
     answers.push_back({index % kThemes, 0, std::to_string((index % kThemes == 0 ? 1 : 4) + index / kThemes % 2)});
   const Comparison comparison = comparison_of(answers);
@@ -235,7 +236,7 @@ TEST(Comparisons, FindWhatPullsAScoreDown) {
 }
 
 TEST(Comparisons, FindWhatAGroupHasMoreOf) {
-  std::vector<Answer> answers = with_share(900, [](double) { return 0.1; });
+  std::vector<Response> answers = with_share(900, [](double) { return 0.1; });
   for (std::size_t index = 0; index < answers.size(); ++index) {
     answers[index].value = std::string(1, "abc"[index % 3]);
     if (index % 15 == 2) answers[index].theme = 0;

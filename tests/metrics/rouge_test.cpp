@@ -14,7 +14,7 @@ namespace {
 using Words = std::vector<std::string>;
 enum Measure { kOne, kTwo, kThree, kFour, kSubsequence, kSkip };
 
-RougeScores scored(const SentenceList& summary, const std::vector<SentenceList>& references) {
+RougeScores scored(const SummaryLines& summary, const std::vector<SummaryLines>& references) {
   return rouge(summary, references, RougeWords({}));
 }
 
@@ -78,8 +78,8 @@ TEST(Rouge, OfNoWordsIsZero) {
 
 RC_GTEST_PROP(Rouge, IsSymmetricBoundedAndFullForACopy, (std::uint64_t seed)) {
   Random random(seed);
-  const SentenceList a{random_words(random)};
-  const SentenceList b{random_words(random)};
+  const SummaryLines a{random_words(random)};
+  const SummaryLines b{random_words(random)};
   const RougeScores forth = scored(a, {b});
   const RougeScores back = scored(b, {a});
   for (std::size_t measure = 0; measure < forth.size(); ++measure) {

@@ -11,9 +11,9 @@ namespace conspect::tedes {
 namespace {
 
 // Carrot2's defaults. The last two grow with the collection.
-constexpr std::size_t kMostWords = 4;
+constexpr std::size_t kMostPhraseWords = 4;
 constexpr double kLeastScore = 2;
-constexpr double kOverlap = 0.6;
+constexpr double kMergeOverlap = 0.6;
 constexpr std::size_t kLabelPhrases = 3;
 constexpr double kBaseClusters = 300;
 constexpr double kTopics = 15;
@@ -35,7 +35,7 @@ std::string label_of(std::span<const std::uint32_t> component, std::span<const R
     const Repeat& phrase = phrases[index];
     const auto repeated =
         std::ranges::count_if(phrase.tokens, [&](const Collection::Token& token) { return said.contains(token.stem); });
-    if (static_cast<double>(repeated) > kOverlap * static_cast<double>(phrase.tokens.size())) continue;
+    if (static_cast<double>(repeated) > kMergeOverlap * static_cast<double>(phrase.tokens.size())) continue;
     for (const Collection::Token& token : phrase.tokens) said.insert(token.stem);
     label.append(taken == 0 ? "" : ", ").append(phrase.text);
     if (++taken == kLabelPhrases) break;
@@ -46,7 +46,7 @@ std::string label_of(std::span<const std::uint32_t> component, std::span<const R
 }  // namespace
 
 std::vector<Topic> suffix_tree_topics(const Collection& collection, const Monitor& monitor) {
-  std::vector<Repeat> repeats = find_repeats(collection, kMostWords, monitor);
+  std::vector<Repeat> repeats = find_repeats(collection, kMostPhraseWords, monitor);
   std::vector<double> scores;
   scores.reserve(repeats.size());
   for (const Repeat& repeat : repeats) scores.push_back(score_of(repeat, collection));
@@ -60,7 +60,7 @@ std::vector<Topic> suffix_tree_topics(const Collection& collection, const Monito
   }
 
   std::vector<Topic> topics;
-  const auto links = [](double share) { return share > kOverlap; };
+  const auto links = [](double share) { return share > kMergeOverlap; };
   for (const std::vector<std::uint32_t>& component : link_overlapping(collection, bases, links, monitor)) {
     topics.push_back(unite(bases, component));
     topics.back().label = label_of(component, phrases);

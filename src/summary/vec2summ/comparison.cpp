@@ -42,14 +42,14 @@ std::vector<std::string_view> texts_to_show(const Texts& texts, std::span<const 
 
 /// Fills in the direct summary and the ratings, unless a call fails.
 std::optional<Failure> try_with(Chat& chat, std::span<const std::string_view> texts, std::size_t words,
-                                Comparison& comparison) {
+                                RatedSummaries& comparison) {
   const std::string sources = numbered_data("texts", texts);
   const Prompt direct{.instructions = fmt::format(kDirect, words), .data = sources, .max_tokens = 100 + 4 * words};
   const Reply written = chat.ask({&direct, 1}, "Summarizing directly")[0];
   if (written.failure) return written.failure;
   comparison.direct.summary = written.text;
 
-  const std::array<Comparison::Side*, 2> sides{&comparison.vec2summ, &comparison.direct};
+  const std::array<RatedSummaries::Side*, 2> sides{&comparison.vec2summ, &comparison.direct};
   const std::string schema =
       object_schema(kPlaces, object_schema(kCriteria, R"({"type":"integer","minimum":1,"maximum":5})"));
   std::vector<Prompt> prompts;
@@ -75,14 +75,14 @@ std::optional<Failure> try_with(Chat& chat, std::span<const std::string_view> te
 
 }  // namespace
 
-Comparison compare_with_direct(Chat& chat, const Material& material, std::span<const Member> members,
-                               const Summary& reconstructions, std::size_t words) {
+RatedSummaries compare_with_direct(Chat& chat, const Material& material, std::span<const Member> members,
+                                   const Summary& reconstructions, std::size_t words) {
   std::vector<std::string_view> texts = texts_to_show(material.texts, members);
   const Estimate prose_cost = estimate_prose(1, words);
   chat.expect("comparison", {prose_cost.calls + 3, prose_cost.tokens + 3 * estimate_tokens(numbered_data("", texts))});
   const Brief brief{reconstructions, members, words};
   const Prose prose = write_prose(chat, material, {&brief, 1})[0];
-  Comparison comparison{.lost = prose.writing.lost};
+  RatedSummaries comparison{.lost = prose.writing.lost};
   if (!comparison.lost.empty()) return comparison;
   for (const Sentence& sentence : prose.sentences) {
     comparison.vec2summ.summary += (comparison.vec2summ.summary.empty() ? "" : " ") + sentence.text;

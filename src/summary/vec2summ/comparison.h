@@ -9,7 +9,7 @@ namespace conspect::vec2summ {
 /// The paper's section 5.2. The model writes one summary from the reconstructions and one from the members' texts, each
 /// of at most `words`. It then rates the two against those texts, once in each order, without being told which is
 /// which.
-Comparison compare_with_direct(Chat& chat, const Material& material, std::span<const Member> members,
-                               const Summary& reconstructions, std::size_t words);
+RatedSummaries compare_with_direct(Chat& chat, const Material& material, std::span<const Member> members,
+                                   const Summary& reconstructions, std::size_t words);
 
 }  // namespace conspect::vec2summ

@@ -19,7 +19,7 @@ constexpr std::size_t kHeaderBytes = 1024;
 constexpr std::size_t kLongestName = 400;
 // No file passes these, and below them no size, count or sum overflows.
 constexpr std::uint64_t kMostDimensions = 1U << 20U;
-constexpr std::uint64_t kMostTexts = std::uint64_t{1} << 48U;
+constexpr std::uint64_t kMostStoredTexts = std::uint64_t{1} << 48U;
 constexpr double kLargestValue = 1e15;
 
 /// 0 if it is none.
@@ -57,7 +57,7 @@ Distribution read_distribution(const std::filesystem::path& path) {
   if (lines.size() != 6 || lines[0] != kMark) throw refusal("is no distribution that this Conspect reads");
   const std::uint64_t size = whole_number(lines[3]);
   const std::uint64_t count = whole_number(lines[4]);
-  if (size == 0 || size > kMostDimensions || count == 0 || count > kMostTexts ||
+  if (size == 0 || size > kMostDimensions || count == 0 || count > kMostStoredTexts ||
       file.bytes().size() != kHeaderBytes + size * (size + 1) * sizeof(double)) {
     throw refusal("is damaged: its size is not what its header says");
   }

@@ -9,7 +9,7 @@ namespace conspect::vec2summ {
 
 namespace {
 
-constexpr std::size_t kBlockRows = 1024;
+constexpr std::size_t kSearchRows = 1024;
 constexpr std::size_t kChecked = 6;
 constexpr float kLeastCloseness = 0.6F;
 
@@ -23,15 +23,15 @@ void keep_closest(Matches& matches, std::size_t count) {
 }  // namespace
 
 std::vector<Surroundings> survey(const Matrix& points, const Texts& texts, std::span<const Member> members,
-                                 const TextVectors& vectors, const Encoders& encoders, const Monitor& monitor) {
+                                 const MemberVectors& vectors, const Encoders& encoders, const Monitor& monitor) {
   std::vector<Surroundings> all(points.rows());
   std::vector<Matches> nearest(points.rows());
   double records = 0;
   for (const Member& member : members) records += member.weight;
-  for (std::size_t begin = 0; begin < members.size(); begin += kBlockRows) {
+  for (std::size_t begin = 0; begin < members.size(); begin += kSearchRows) {
     check_cancelled(monitor);
     const Matrix cosines =
-        dot_products(points, vectors.directions(members.subspan(begin, std::min(kBlockRows, members.size() - begin))));
+        dot_products(points, vectors.directions(members.subspan(begin, std::min(kSearchRows, members.size() - begin))));
     for (std::size_t point = 0; point < points.rows(); ++point) {
       Matches& best = nearest[point];
       const float to_beat = best.size() < kChecked ? -2 : best.back().first;

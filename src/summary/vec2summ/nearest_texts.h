@@ -19,6 +19,6 @@ struct Surroundings {
 /// For each unit vector, in one pass over the members. If their vectors are a student's, the precise encoder decides
 /// among the nearest few.
 std::vector<Surroundings> survey(const Matrix& points, const Texts& texts, std::span<const Member> members,
-                                 const TextVectors& vectors, const Encoders& encoders, const Monitor& monitor);
+                                 const MemberVectors& vectors, const Encoders& encoders, const Monitor& monitor);
 
 }  // namespace conspect::vec2summ

@@ -19,8 +19,8 @@ Matrix read_rows(const VectorFile& vectors, std::span<const Member> members) {
 
 }  // namespace
 
-TextVectors::TextVectors(const Texts& texts, const Encoder& encoder, const VectorFile* known, bool keeps_lengths,
-                         const Monitor& monitor)
+MemberVectors::MemberVectors(const Texts& texts, const Encoder& encoder, const VectorFile* known, bool keeps_lengths,
+                             const Monitor& monitor)
     : file_(texts.size(), encoder.dimensions()), lengths_(keeps_lengths ? texts.size() : 0) {
   Task task(monitor, "Embedding for Vec2Summ", total_bytes(texts.all()));
   for (std::size_t begin = 0, end = 0; begin < texts.size(); begin = end) {
@@ -45,11 +45,11 @@ TextVectors::TextVectors(const Texts& texts, const Encoder& encoder, const Vecto
   }
 }
 
-Matrix TextVectors::directions(std::span<const Member> members) const {
+Matrix MemberVectors::directions(std::span<const Member> members) const {
   return read_rows(file_, members);
 }
 
-Moments TextVectors::moments(std::span<const Member> members, const Monitor& monitor) const {
+Moments MemberVectors::moments(std::span<const Member> members, const Monitor& monitor) const {
   return gather_moments(file_, lengths_, members, monitor);
 }
 

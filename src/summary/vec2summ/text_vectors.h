@@ -7,12 +7,12 @@
 namespace conspect::vec2summ {
 
 /// The vectors of all texts, cleaned as in the paper, in the space that an inverter works in.
-class TextVectors {
+class MemberVectors {
  public:
   /// `known` may hold the ordinary texts' vectors from this encoder; they serve where cleaning removes nothing.
   /// Without `keeps_lengths` the vectors are taken at unit length.
-  TextVectors(const Texts& texts, const Encoder& encoder, const VectorFile* known, bool keeps_lengths,
-              const Monitor& monitor);
+  MemberVectors(const Texts& texts, const Encoder& encoder, const VectorFile* known, bool keeps_lengths,
+                const Monitor& monitor);
 
   std::size_t dimensions() const { return file_.columns(); }
   /// At unit length, a row for each member.

@@ -201,7 +201,7 @@ class Vec2SummSummarizer::Job {
   /// Of the space that the inverter works in.
   Encoders encoders_;
   std::shared_ptr<const Encoder> indexer_;
-  TextVectors vectors_;
+  MemberVectors vectors_;
 };
 
 Vec2SummSummarizer::Vec2SummSummarizer(const SummaryOptions& options, std::uint64_t seed, const Monitor& monitor)
