@@ -45,7 +45,10 @@ def test_a_run_marks_reconstructions_everywhere_at_any_thread_count(conspect, tm
     for group in [result, *result["themes"]]:
         check(group["summary"], TEXTS)
         assert len(group["vec2summ"]["reconstructions"]) == 10
-    items = [line for line in lines if line.startswith("- ")]
+    sides = [quote for theme in result["themes"] for quote in theme["sides"].values() if quote]
+    assert all(quote["kind"] == "quote" and quote["text"] in TEXTS for quote in sides)
+    quoted = {f"- “{quote['text']}” (record {quote['sources'][0]['document']})" for quote in sides}
+    items = [line for line in lines if line.startswith("- ") and line not in quoted]
     assert len(items) == sum(len(group["summary"]) for group in [result, *result["themes"]])
     assert all(MARK in line and "“" not in line for line in items)
     bars = [line for line in printed[0].splitlines() if "█" in line]

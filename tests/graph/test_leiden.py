@@ -9,6 +9,11 @@ import numpy as np
 import pytest
 
 
+def modularity(graph, labels, resolution):
+    """In igraph 0.10, Graph.modularity takes a resolution and ignores it."""
+    return igraph.GraphBase.modularity(graph, labels, None, resolution)
+
+
 def check(program, graph, resolution):
     lines = [f"{graph.vcount()} {resolution}", *(f"{a} {b} 1" for a, b in graph.get_edgelist())]
     printed = subprocess.run(
@@ -17,8 +22,8 @@ def check(program, graph, resolution):
     ours = [int(label) for label in printed.stdout.split()]
     random.seed(1)
     theirs = [graph.community_leiden("modularity", None, resolution).membership for _ in range(5)]
-    reference = statistics.mean(graph.modularity(labels, None, resolution) for labels in theirs)
-    assert graph.modularity(ours, None, resolution) >= reference - 0.005
+    reference = statistics.mean(modularity(graph, labels, resolution) for labels in theirs)
+    assert modularity(graph, ours, resolution) >= reference - 0.005
 
 
 def neighbour_graph(conspect, source, folder):
