@@ -93,12 +93,15 @@ SideQuote read_candidate(const Source& source, const Texts& texts) {
                       .words = split_words(text, language)};
   statement.stance = read_stance(text, statement.words, language);
   const auto words = static_cast<float>(statement.words.size());
-  const float length = std::min({words / 7, 1.0F, 22 / std::max(words, 1.0F)});
+  const Leaning leaning = read_leaning(text, statement.words, language);
+  // "It should not be legalized" says all in a few words.
+  const bool takes_side = leaning.side != 0;
+  const float length = std::min({takes_side ? 1 : words / 7, 1.0F, 22 / std::max(words, 1.0F)});
   // A negation is what the word lists most often misread.
-  const float plainness = statement.stance.negates ? 0.7F : 1;
+  const float plainness = statement.stance.negates && !takes_side ? 0.7F : 1;
   const bool trails_off = !statement.words.empty() && statement.words.back().is(word::kJoiner) &&
                           !statement.words.back().is(word::kParticle);
-  return {source, text, read_leaning(text, statement.words, language),
+  return {source, text, leaning,
           std::sqrt(quotability(statement, text)) * length * plainness * (trails_off ? 0.3F : 1)};
 }
 

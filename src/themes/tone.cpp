@@ -158,7 +158,8 @@ ToneModel fit_tone(const ToneSample& sample, const Encoder& encoder, const Monit
 float score_tone(const ToneModel& model, const Leaning& leaning, std::span<const float> vector) {
   // Vectors put a claim beside its opposite, so they have no say here.
   if (leaning.side != 0) return kSideWeight * leaning.side;
-  if (model.is_debate && (leaning.proposal != 0 || leaning.asks) && leaning.feeling > -1)
+  // "We should cut food waste" names a bad thing, and is still for something.
+  if (model.is_debate && (leaning.proposal != 0 || (leaning.asks && leaning.feeling > -1)))
     return leaning.proposal < 0 ? -kFactBar : kFactBar;
   const float meaning = (model.weights.empty() ? 0 : dot(model.weights, vector)) + model.bias;
   return kWordsWeight * score_words(leaning, model.is_debate) + meaning + kGoodwill;

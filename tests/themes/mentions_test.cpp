@@ -34,6 +34,7 @@ TEST(Tones, ShouldIsAComplaintExceptInADebate) {
   EXPECT_LT(score_tone({}, {.proposal = 1}, {}), 0);
   EXPECT_GT(score_tone({.is_debate = true}, {.proposal = 1}, {}), 0);
   EXPECT_LT(score_tone({.is_debate = true}, {.proposal = -1}, {}), 0);
+  EXPECT_GT(score_tone({.is_debate = true}, {.feeling = -1, .proposal = 1}, {}), 0);
 }
 
 TEST(SecondThemes, AStraySentenceOfALongTextIsNotEnough) {
