@@ -29,6 +29,8 @@ constexpr std::size_t kNegationReach = 3;
 constexpr float kPooledShare = 0.5F;
 // The lower it is, the less a direction keeps of the ways in which everyday clauses differ.
 constexpr float kRidge = 3;
+// A way counts as everyday only if some such number of clauses share it, or a small corpus would hide its own reports.
+constexpr float kEverydayClauses = 10;
 
 // The parts of a score, on the scale of cosines.
 constexpr float kScreenCue = 0.15F;
@@ -42,7 +44,7 @@ constexpr float kSupposition = 0.12F;
 constexpr float kPraise = 0.07F;
 // For each word that a clause has fewer than a full report: a scrap is near to everything.
 constexpr float kScrap = 0.015F;
-constexpr std::size_t kFullWords = 8;
+constexpr std::size_t kFullWords = 11;
 
 struct Wording {
   Concern concern;
@@ -125,10 +127,10 @@ float likeness(const Matrix& rows, std::span<const float> vector) {
 
 /// Sets each concern's direction against the corpus, as a linear discriminant: among complaints about bills, a word of
 /// bills is no sign of fraud. The harmless remarks stand in for most of a tiny corpus.
-void aim(WatchModel& model, const Matrix& sample, float pooled_share) {
+void aim(WatchModel& model, const Matrix& sample, const Matrix& harmless, float pooled_share) {
   constexpr float kPriorClauses = 100;
   const float trust = static_cast<float>(sample.rows()) / (static_cast<float>(sample.rows()) + kPriorClauses);
-  std::vector<float> usual = mean_row(model.harmless);
+  std::vector<float> usual = mean_row(harmless);
   scale(usual, 1 - trust);
   if (sample.rows() > 0) add_scaled(usual, mean_row(sample), trust);
   std::vector<float> pooled(usual.size());
@@ -141,10 +143,12 @@ void aim(WatchModel& model, const Matrix& sample, float pooled_share) {
     add_scaled(gap, usual, -1);
     gaps.add_row(gap);
   }
-  Matrix everyday = model.harmless;
+  Matrix everyday = harmless;
   for (std::size_t row = 0; row < sample.rows(); ++row) everyday.add_row(sample.row(row));
   for (std::size_t row = 0; row < everyday.rows(); ++row) add_scaled(everyday.row(row), usual, -1);
-  const Matrix directions = transposed(solve_ridge(gram(everyday), transposed(gaps), kRidge));
+  const float ridge =
+      kRidge + kEverydayClauses * static_cast<float>(usual.size()) / static_cast<float>(everyday.rows());
+  const Matrix directions = transposed(solve_ridge(gram(everyday), transposed(gaps), ridge));
   for (std::size_t index = 0; index < model.concerns.size(); ++index) {
     Concern& concern = model.concerns[index];
     concern.direction.assign(directions.row(index).begin(), directions.row(index).end());
@@ -200,8 +204,10 @@ WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& 
     model.concerns.push_back(std::move(concern));
   }
   if (!encoder.knows_meanings()) return model;
-  model.harmless = encode_units(encoder, stock.back().entries('|'), monitor);
-  aim(model, sample, list ? 0 : kPooledShare);
+  Matrix harmless = encode_units(encoder, stock.back().entries('|'), monitor);
+  aim(model, sample, harmless, list ? 0 : kPooledShare);
+  // They are harmless only beside the default concerns: a user may be watching for rude staff.
+  if (!list) model.harmless = std::move(harmless);
   return model;
 }
 
@@ -246,17 +252,22 @@ Suspicion Watcher::screen(std::string_view text, std::span<const Word> words, co
 Suspicion Watcher::examine(std::string_view text, const Language& language, std::span<const float> vector) const {
   const std::vector<Word> words = split_words(text, language);
   const std::vector<float> cues = weigh_cues(text, words, language);
-  const float harmless = encoders_.closeness(likeness(model_.harmless, vector));
+  const bool has_harmless = model_.harmless.rows() > 0;
+  const float base =
+      has_harmless ? kBaseScore - kHarmlessWeight * encoders_.closeness(likeness(model_.harmless, vector)) : 0;
   std::vector<float> scores;
   for (std::size_t index = 0; index < cues.size(); ++index) {
     const Concern& concern = model_.concerns[index];
     const float near = encoders_.closeness(likeness(concern.examples, vector));
     const float along = distance_along(concern, vector) / std::sqrt(1 - encoders_.unrelated_cosine);
-    const float meaning = kBaseScore + std::lerp(along, near, kNearShare) - kHarmlessWeight * harmless;
+    const float meaning = base + std::lerp(along, near, kNearShare);
     scores.push_back(concern.direction.empty() ? kLoneCue * cues[index] : kCue * cues[index] + meaning);
   }
   const std::uint32_t best = best_index(scores);
-  const float doubt = (cues[best] < 0 ? kDenial : 0) + kSupposition * count_suppositions(text, words) +
+  // "If this goes on I will sue" is just what a user's list may be after. Cues alone cannot tell.
+  const bool needs_facts = has_harmless || model_.concerns[best].direction.empty();
+  const float doubt = (cues[best] < 0 ? kDenial : 0) +
+                      (needs_facts ? kSupposition * count_suppositions(text, words) : 0) +
                       (read_leaning(text, words, language).feeling > 0 ? kPraise : 0) +
                       kScrap * static_cast<float>(kFullWords - std::min(words.size(), kFullWords));
   return {best, scores[best] - doubt};

@@ -28,14 +28,15 @@ struct Suspicion {
 class Watcher {
  public:
   /// The least score, by `examine`, of a clause that is worth a look.
-  static constexpr float kBar = 0.31F;
+  static constexpr float kBar = 0.29F;
 
   Watcher(const WatchModel& model, const Languages& languages, const Encoders& encoders);
 
   /// A first look, cheap enough for every clause. Cues make up for the rare words that a student's vector lacks.
   Suspicion screen(std::string_view text, std::span<const Word> words, const Language& language,
                    std::span<const float> vector) const;
-  /// A close look, with the precise encoder's vector. What is denied, supposed or praised scores low.
+  /// A close look, with the precise encoder's vector. What is denied or praised scores low, and under the default
+  /// list what is only supposed.
   Suspicion examine(std::string_view text, const Language& language, std::span<const float> vector) const;
 
  private:

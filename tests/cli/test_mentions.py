@@ -96,6 +96,24 @@ def test_the_users_watch_list_replaces_the_default(conspect, tmp_path):
     assert alerts_of(run) == wanted
 
 
+def test_the_users_watch_list_may_seek_what_the_default_calls_harmless(conspect, tmp_path):
+    watch = tmp_path / "watch.txt"
+    watch.write_text("Lost luggage\nLegal action\n")
+    wanted = {"They lost my bag on the way to Rome.": "Lost luggage"}
+    wanted["If this goes on my lawyer will sue you in court."] = "Legal action"
+    assert alerts_of(Run(conspect, tmp_path, [*THREE, *wanted], "--watch", watch)) == wanted
+
+
+def test_in_a_debate_each_side_is_quoted_by_one_who_takes_it(conspect, tmp_path):
+    against = "Cannabis should not be legalized."
+    texts = [f"{kind} cannabis should be legal." for kind in ("Medical", "Recreational", "Home-grown", "All")]
+    texts += [against, "There are too many people with cannabis in the parks and it is a problem."]
+    waste = [f"The city should do more about the terrible {what} waste." for what in ("food", "plastic", "garden")]
+    run = Run(conspect, tmp_path, texts + waste, "--themes", 2)
+    assert run.themes[0]["sides"]["negative"]["text"] == against
+    assert run.themes[1]["tone"]["positive"] == len(waste)
+
+
 def test_neither_the_order_of_rows_nor_threads_change_anything(conspect, tmp_path):
     rows = list(enumerate([*THREE, *PRAISE, *BLAME, LISTED, *REPORTS.values(), *REPORTS.values()]))
     outcomes = []
