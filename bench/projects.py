@@ -1,6 +1,6 @@
 """Codebooks, added batches and foreign texts, on the sets in CONSPECT_DATA. Only a codebook shows labels to the program.
 
-python bench/projects.py codebook|batches [WORK FOLDER]
+python bench/projects.py codebook|batches|student [WORK FOLDER]
 """
 
 import csv
@@ -16,7 +16,7 @@ from pathlib import Path
 import corpora
 import numpy as np
 from numpy.typing import NDArray
-from probe import ROOT
+from probe import DATA, ROOT
 
 PROGRAM = ROOT / "build/conspect"
 Row = dict[str, str]
@@ -108,8 +108,25 @@ def batches(work: Path) -> None:
         )
 
 
+def student(work: Path) -> None:
+    """A project of 4,000 news stories, which is enough text for a student, is given texts that it has not seen."""
+
+    def shuffled(name: str) -> list[str]:
+        texts = [row["text"] for row in corpora.read_lines(DATA / "themes" / name / "documents.jsonl")]
+        random.Random(0).shuffle(texts)
+        return [text for text in texts if text.strip()]
+
+    project = work / "reuters"
+    conspect("run", write(work / "news.jsonl", dict(enumerate(shuffled("reuters")[200:4200]))), "-o", project)
+    print("| Texts | Unplaced |\n|---|---|")
+    for name in ("reuters", "banking77", "hotel-reviews", "nhs-patient-feedback", "sib200-en"):
+        source = write(work / "unseen.jsonl", dict(enumerate(shuffled(name)[:200])))
+        conspect("assign", project, source, "-o", work / "assigned.csv")
+        print(f"| {name} | {np.mean([not row['theme_id'] for row in read(work / 'assigned.csv')]):.1%} |", flush=True)
+
+
 def main() -> None:
-    kinds = {"codebook": codebook, "batches": batches}
+    kinds = {"codebook": codebook, "batches": batches, "student": student}
     if len(sys.argv) < 2 or sys.argv[1] not in kinds:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

@@ -23,6 +23,10 @@ constexpr std::size_t kLoneTokens = 14'000;
 constexpr std::size_t kSurveyTexts = 100'000;
 constexpr std::size_t kSurveyBytes = std::size_t{24} << 20U;
 constexpr float kIdfPower = 0.75F;
+constexpr float kLeastIdf = 0.3F;
+// A text's tokens are strange if their mean rarity is above the usual by both this share and so many standard errors.
+constexpr double kStrangeShare = 0.2;
+constexpr double kStrangeErrors = 2.5;
 constexpr float kRidge = 0.25F;
 constexpr float kMapRidge = 0.1F;
 constexpr int kSolverSteps = 12;
@@ -65,6 +69,11 @@ std::vector<Tokens> choose_passages(std::span<const Tokens> texts) {
     passages.emplace_back(texts[text].begin() + begin, texts[text].begin() + end);
   }
   return passages;
+}
+
+/// Minus the logarithm of the share of texts that have a token.
+double rarity(float idf) {
+  return std::pow(idf, 1 / kIdfPower) - kLeastIdf;
 }
 
 double inner(const Matrix& a, const Matrix& b) {
@@ -153,13 +162,32 @@ Student::Student(std::shared_ptr<const TransformerEncoder> teacher, TermTable ta
     columns_.resize(std::max<std::size_t>(columns_.size(), id + 1), kNoColumn);
     columns_[id] = column;
   }
+  double shares = 1e-9;
+  double sum = 0;
+  double squares = 0;
+  for (const float idf : table_.idf) {
+    const double own = rarity(idf);
+    const double share = std::exp(-own);
+    shares += share;
+    sum += share * own;
+    squares += share * own * own;
+  }
+  usual_rarity_ = sum / shares;
+  rarity_deviation_ = std::sqrt(std::max(0.0, squares / shares - usual_rarity_ * usual_rarity_));
 }
 
 bool Student::knows_words_of(std::string_view text) const {
   const Tokens tokens = teacher_->tokenize(text);
   const std::size_t unknown = std::ranges::count_if(
       tokens, [&](Token token) { return token.id >= columns_.size() || columns_[token.id] == kNoColumn; });
-  return 10 * unknown <= tokens.size();
+  const SparseRow known = weigh(tokens);
+  if (known.empty() || 10 * unknown > tokens.size()) return false;
+  // The tokens are in the order of their rarity, and one that it never saw is as rare as the last.
+  double total = static_cast<double>(unknown) * rarity(table_.idf.back());
+  for (const SparseEntry& entry : known) total += rarity(table_.idf[entry.column]);
+  const auto count = static_cast<double>(known.size() + unknown);
+  return total / count - usual_rarity_ <=
+         std::max(kStrangeShare * usual_rarity_, kStrangeErrors * rarity_deviation_ / std::sqrt(count));
 }
 
 Student::Tokens Student::index_tokens(std::span<const Tokens> texts) {
@@ -184,8 +212,8 @@ Student::Tokens Student::index_tokens(std::span<const Tokens> texts) {
     columns_[id] = widespread.size();
     widespread.push_back({id});
     table_.terms.push_back(id);
-    table_.idf.push_back(
-        std::pow(0.3F + std::log(static_cast<float>(pieces + 1) / static_cast<float>(holders[id] + 1)), kIdfPower));
+    table_.idf.push_back(std::pow(
+        kLeastIdf + std::log(static_cast<float>(pieces + 1) / static_cast<float>(holders[id] + 1)), kIdfPower));
   }
   return widespread;
 }

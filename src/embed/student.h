@@ -29,7 +29,8 @@ class Student final : public Encoder {
   std::size_t dimensions() const override { return teacher_->dimensions(); }
   const TermTable* learnt() const override { return &table_; }
   Matrix encode(std::span<const std::string_view> texts, Task& task) const override;
-  /// Whether it learnt nearly all of a text's tokens. It takes no notice of the others.
+  /// Whether it learnt nearly all of a text's tokens, and they are not far rarer in its corpus than a text's usually
+  /// are. Only for a student that was made from its table.
   bool knows_words_of(std::string_view text) const;
 
  private:
@@ -45,6 +46,9 @@ class Student final : public Encoder {
   /// By token id.
   std::vector<std::uint32_t> columns_;
   TermTable table_;
+  /// The mean and the deviation of `rarity` among the tokens that a text of the corpus has.
+  double usual_rarity_ = 0;
+  double rarity_deviation_ = 0;
 };
 
 }  // namespace conspect

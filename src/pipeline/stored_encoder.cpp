@@ -17,7 +17,7 @@ namespace conspect {
 namespace {
 
 // A student draws foreign texts towards the corpus, so it is trusted only from this share of the usual fit.
-constexpr float kTrustedFit = 0.6F;
+constexpr float kTrustedFit = 0.7F;
 
 std::shared_ptr<const Encoder> open_server(const Settings& settings, Options options, const Caches& caches,
                                            const Monitor& monitor) {

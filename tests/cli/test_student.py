@@ -2,6 +2,7 @@ import itertools
 import json
 import random
 
+from projects import Project
 from runs import Run, subject, write_texts
 
 
@@ -15,6 +16,9 @@ def test_a_large_corpus_goes_through_a_student_and_keeps_its_subjects(conspect, 
     for sentence in itertools.chain.from_iterable(theme["summary"] for theme in run.themes):
         holders = {f"r{number}" for number, text in enumerate(texts) if sentence["text"] in text}
         assert holders <= set(sentence["similar_documents"])
+    project = Project(conspect, run.folder)
+    unseen = ["The soup was cold, and the pizza bland.", "My password fails.", "Saturn has many moons."]
+    assert project.assign(unseen) == [project.theme_of("r0"), project.theme_of("r2100"), "unplaced"]
 
 
 def test_a_small_corpus_does_not(conspect, tmp_path):
