@@ -21,7 +21,7 @@ void OpenProject::save(std::string action, const std::function<void()>& also) {
                     fs::perm_options::remove);
   file.write_step(project, monitor);
   if (also) also();
-  store.add_to(file.database());
+  store.add_to(file.database(), file.last_step());
   publish();
   store.discard();
 }

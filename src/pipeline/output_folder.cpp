@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <list>
 #include <thread>
 
@@ -20,6 +21,17 @@ namespace conspect {
 namespace fs = std::filesystem;
 
 namespace {
+
+constexpr std::string_view kOutgoingName = ".conspect-outgoing";
+
+/// Lines of a report's name and its hash. Empty if there is no such file.
+FileHashes read_outgoing(const fs::path& path) {
+  FileHashes hashes;
+  std::ifstream lines(path);
+  std::string name;
+  for (std::uint64_t hash = 0; lines >> name >> hash;) hashes.emplace(name, hash);
+  return hashes;
+}
 
 bool is_taken(const fs::path& path) {
   return fs::exists(fs::symlink_status(path));
@@ -106,6 +118,7 @@ void OutputFolder::lock() {
 }
 
 void OutputFolder::recover() {
+  const FileHashes outgoing = read_outgoing(path_ / kOutgoingName);
   std::vector<fs::path> leftovers;
   for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
     if (is_pending_name(entry.path().filename().string())) leftovers.push_back(entry.path());
@@ -118,10 +131,15 @@ void OutputFolder::recover() {
       fs::remove(leftover);
       continue;
     }
-    keep_if_changed(report->name, written_,
-                    ProjectFile(path_ / kDatabaseName, ProjectFile::Access::kRead).read_files(/*previous=*/true));
+    keep_if_changed(report->name, written_, outgoing);
     fs::rename(leftover, path_ / report->name);
   }
+  for (const ReportFile& report : report_files()) {
+    const fs::path file = path_ / report.name;
+    if (written_.contains(report.name) || !outgoing.contains(report.name) || !fs::is_regular_file(file)) continue;
+    if (is_noted(outgoing, report.name, hash_file(file))) fs::remove(file);
+  }
+  fs::remove(path_ / kOutgoingName);
 }
 
 void OutputFolder::keep_if_changed(const std::string& name, const FileHashes& written, const FileHashes& others) const {
@@ -158,16 +176,20 @@ void OutputFolder::publish(const Study& study, ProjectFile& file, const std::fun
     own.finish();
     hashes[report.name] = hash_file(own.temporary_path());
   }
-  file.write_files(hashes, written_);
+  file.write_files(hashes);
   check_cancelled(monitor_);
   for (const ReportFile& report : report_files()) {
     if (hashes.contains(report.name) || written_.contains(report.name)) keep_if_changed(report.name, written_);
   }
+  PendingFile outgoing(path_ / kOutgoingName, study.corpus->readers);
+  for (const auto& [name, hash] : written_) outgoing.append(fmt::format("{} {}\n", name, hash));
+  outgoing.commit();
   commit();
   for (PendingFile& own : pending) own.release();
   for (PendingFile& own : pending) own.commit();
   for (const fs::path& stale : outdated) fs::remove(stale);
   if (lock_) fsync(lock_->descriptor());
+  fs::remove(path_ / kOutgoingName);
   written_ = std::move(hashes);
 }
 

@@ -15,7 +15,8 @@ std::filesystem::path database_in(const std::filesystem::path& folder);
 /// A project's folder, which no other job may change while this lives.
 ///
 /// The database is the truth. New reports wait under hidden names until it is committed, and are then renamed; if the
-/// process dies in between, the next job that opens the folder finishes that.
+/// process dies in between, the next job that opens the folder finishes that. For that while, a hidden file has
+/// the hashes of the reports that go, which tell them from a user's changes; the database keeps no trace of them.
 class OutputFolder {
  public:
   /// Makes the folder if need be, and waits for any other job. Throws `InputError` if results could not go there, or

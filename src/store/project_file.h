@@ -22,8 +22,9 @@ class ProjectFile {
   std::optional<TermTable> read_table(std::size_t question);
   /// Fills the rows whose hashes are stored, and says which those are.
   std::vector<bool> read_vectors(std::size_t question, TextVectors& wanted);
-  /// The hashes of the present reports, or of those that they replaced.
-  FileHashes read_files(bool previous = false);
+  FileHashes read_files();
+  /// The number of steps since the run.
+  std::int64_t last_step() { return database_.single_integer("SELECT max(step) FROM history"); }
   /// What a run over this project would lose, such as "2 edits or added batches"; or empty.
   std::string describe_user_work();
   /// Throws `InputError` unless every page and checksum is in order.
@@ -39,7 +40,7 @@ class ProjectFile {
   /// Adds the rows that are `wanted`, or all if that is empty.
   void write_vectors(std::size_t question, const TextVectors& texts, const std::vector<bool>& wanted,
                      const Monitor& monitor);
-  void write_files(const FileHashes& present, const FileHashes& previous);
+  void write_files(const FileHashes& hashes);
   /// For the caches, which have tables of their own.
   Database& database() { return database_; }
   void commit() { database_.execute("COMMIT"); }
@@ -49,6 +50,8 @@ class ProjectFile {
   template <typename Read>
   auto guarded(Read read);
   void check_format();
+  /// The changeset that takes a step back.
+  std::string read_undo(std::int64_t step);
 
   std::filesystem::path file_;
   Database database_;

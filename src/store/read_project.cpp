@@ -125,18 +125,23 @@ void read_answers(Database& database, std::size_t question, Analysis& analysis, 
   }
 }
 
+Fitted read_model(Database& database, std::size_t question) {
+  CborParts parts;
+  Query row(database, "SELECT part, fitted, checksum FROM models WHERE question = ?");
+  for (bool more = row.run(question); more; more = row.next()) parts.emplace(row.bytes(0), checked_blob(row, 1));
+  return read_fitted(parts);
+}
+
 void read_questions(Database& database, Project& project, const Monitor& monitor) {
   Study& study = project.study;
   std::vector<Question> questions;
-  for (Query row(database,
-                 "SELECT analysis, fitted, checksum FROM questions JOIN models USING (question) ORDER BY question");
-       row.next();) {
+  for (Query row(database, "SELECT analysis FROM questions ORDER BY question"); row.next();) {
     Analysis& analysis = study.questions.emplace_back();
     read_analysis(row.bytes(0), analysis);
     check_columns(*study.corpus, analysis.question.columns);
     read_themes(database, questions.size(), analysis);
-    read_answers(database, questions.size(), analysis, project.fitted.emplace_back(read_fitted(checked_blob(row, 1))),
-                 monitor);
+    read_answers(database, questions.size(), analysis,
+                 project.fitted.emplace_back(read_model(database, questions.size())), monitor);
     questions.push_back(analysis.question);
   }
   questions = find_questions(*study.corpus, std::move(questions));
@@ -183,6 +188,7 @@ void ProjectFile::check_integrity() {
       throw Error("a page is broken");
     for (Query row(database_, "SELECT hashes, data, checksum FROM vectors"); row.next();) checked_vectors(row);
     for (Query row(database_, "SELECT terms, checksum FROM encoders"); row.next();) checked_blob(row, 0);
+    for (Query row(database_, "SELECT undo, checksum FROM history"); row.next();) checked_blob(row, 0);
   });
 }
 
@@ -203,7 +209,7 @@ Project ProjectFile::read(const Monitor& monitor) {
 
 std::optional<TermTable> ProjectFile::read_table(std::size_t question) {
   return guarded([&] {
-    Query row(database_, "SELECT terms, checksum FROM encoders WHERE question = ?");
+    Query row(database_, "SELECT terms, checksum FROM encoders WHERE question = ? ORDER BY step DESC");
     return row.run(question) ? std::optional(read_term_table(checked_blob(row, 0))) : std::nullopt;
   });
 }
@@ -231,11 +237,18 @@ std::vector<bool> ProjectFile::read_vectors(std::size_t question, TextVectors& w
   });
 }
 
-FileHashes ProjectFile::read_files(bool previous) {
+std::string ProjectFile::read_undo(std::int64_t step) {
+  return guarded([&] {
+    Query row(database_, "SELECT undo, checksum FROM history WHERE step = ?");
+    return std::string(row.run(step) ? checked_blob(row, 0) : "");
+  });
+}
+
+FileHashes ProjectFile::read_files() {
   return guarded([&] {
     FileHashes hashes;
-    Query row(database_, "SELECT name, hash FROM files WHERE is_previous = ?");
-    for (bool more = row.run(previous); more; more = row.next()) hashes.emplace(row.bytes(0), row.integer(1));
+    for (Query row(database_, "SELECT name, hash FROM files"); row.next();)
+      hashes.emplace(row.bytes(0), row.integer(1));
     return hashes;
   });
 }

@@ -191,12 +191,18 @@ Theme read_theme(std::string_view json) {
   return Json::parse(json);
 }
 
-std::string fitted_to_cbor(const Fitted& fitted) {
-  return to_cbor(fitted);
+CborParts fitted_to_cbor(const Fitted& fitted) {
+  const Json json = fitted;
+  CborParts parts;
+  for (const auto& member : json.items()) parts.emplace(member.key(), to_cbor(member.value()));
+  return parts;
 }
 
-Fitted read_fitted(std::string_view cbor) {
-  return Json::from_cbor(cbor);
+Fitted read_fitted(const CborParts& parts) {
+  if (!parts.contains("model")) throw Error("a question's model is missing");
+  Json json;
+  for (const auto& [name, bytes] : parts) json[name] = Json::from_cbor(bytes);
+  return json;
 }
 
 std::string table_to_cbor(const TermTable& table) {

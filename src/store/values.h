@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -28,9 +29,12 @@ Status read_status(std::string_view text);
 std::string theme_to_json(const Theme& theme);
 Theme read_theme(std::string_view json);
 
+/// By a member's name: its value.
+using CborParts = std::map<std::string, std::string>;
+
 /// All but the texts' hashes.
-std::string fitted_to_cbor(const Fitted& fitted);
-Fitted read_fitted(std::string_view cbor);
+CborParts fitted_to_cbor(const Fitted& fitted);
+Fitted read_fitted(const CborParts& parts);
 
 std::string table_to_cbor(const TermTable& table);
 TermTable read_term_table(std::string_view cbor);

@@ -83,13 +83,13 @@ VectorCache VectorStore::cache() {
   return cache;
 }
 
-void VectorStore::write(Database& target, bool with_projects) {
-  Query insert(target, "INSERT INTO embeddings VALUES (?, ?, ?)");
+void VectorStore::write(Database& target, std::int64_t step, bool with_projects) {
+  Query insert(target, "INSERT INTO embeddings VALUES (?, ?, ?, ?)");
   for (const auto& [key, entry] : entries_) {
     if (!with_projects && project_ && entry.shelf == &*project_) continue;
     Query& select = entry.shelf->select;
     for (bool more = entry.is_used && select.run(entry.row); more; more = select.next())
-      insert.run(key, select.integer(1), Blob{select.bytes(0)});
+      insert.run(key, step, select.integer(1), Blob{select.bytes(0)});
   }
 }
 

@@ -22,9 +22,9 @@ class VectorStore {
   /// Valid while the store lives.
   VectorCache cache();
   /// Puts the vectors that this job used, and no others, into a new project.
-  void copy_to(Database& project) { write(project, /*with_projects=*/true); }
-  /// Puts those that the project lacks into it.
-  void add_to(Database& project) { write(project, /*with_projects=*/false); }
+  void copy_to(Database& project) { write(project, 0, /*with_projects=*/true); }
+  /// Puts those that the project lacks into it, to go when that step is undone.
+  void add_to(Database& project, std::int64_t step) { write(project, step, /*with_projects=*/false); }
   /// Removes the unfinished work, once the job is saved.
   void discard();
 
@@ -41,7 +41,7 @@ class VectorStore {
     bool is_used = false;
   };
 
-  void write(Database& target, bool with_projects);
+  void write(Database& target, std::int64_t step, bool with_projects);
   void index(Shelf& shelf);
   Shelf& open_own();
   bool find(std::uint64_t key, std::span<float> vector);

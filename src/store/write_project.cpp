@@ -24,20 +24,22 @@ CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE records (record INTEGER PRIMARY KEY, id TEXT NOT NULL, key INTEGER NOT NULL, date INTEGER, weight REAL,
   left_out INTEGER, numbers TEXT, cells TEXT NOT NULL);
 CREATE TABLE questions (question INTEGER PRIMARY KEY, analysis TEXT NOT NULL);
-CREATE TABLE models (question INTEGER PRIMARY KEY, fitted BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE models (question INTEGER NOT NULL, part TEXT NOT NULL, fitted BLOB NOT NULL, checksum INTEGER NOT NULL,
+  PRIMARY KEY (question, part));
 CREATE TABLE themes (id TEXT PRIMARY KEY, question INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,
   theme TEXT NOT NULL);
 CREATE TABLE answers (question INTEGER NOT NULL, record INTEGER NOT NULL, status TEXT NOT NULL, theme TEXT,
   subtheme TEXT, fit REAL, text_hash INTEGER NOT NULL, mentions TEXT NOT NULL, PRIMARY KEY (question, record)) WITHOUT ROWID;
-CREATE TABLE history (step INTEGER PRIMARY KEY, action TEXT NOT NULL, undo BLOB NOT NULL);
-CREATE TABLE files (name TEXT NOT NULL, is_previous INTEGER NOT NULL, hash INTEGER NOT NULL);
-CREATE TABLE encoders (question INTEGER PRIMARY KEY, terms BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE history (step INTEGER PRIMARY KEY, action TEXT NOT NULL, undo BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE files (name TEXT PRIMARY KEY, hash INTEGER NOT NULL);
+CREATE TABLE encoders (question INTEGER NOT NULL, step INTEGER NOT NULL, terms BLOB NOT NULL, checksum INTEGER NOT NULL,
+  PRIMARY KEY (question, step));
 CREATE TABLE vectors (question INTEGER NOT NULL, step INTEGER NOT NULL, hashes BLOB NOT NULL, data BLOB NOT NULL,
   checksum INTEGER NOT NULL);
-CREATE TABLE embeddings (key INTEGER, checksum INTEGER, vector BLOB);
+CREATE TABLE embeddings (key INTEGER NOT NULL, step INTEGER NOT NULL, checksum INTEGER NOT NULL, vector BLOB NOT NULL);
 )";
 
-/// The tables whose changes `undo` takes back. Records and vectors only grow.
+/// The tables whose changes `undo` takes back. The others only grow, and it cuts them back.
 constexpr std::array kStateTables{"facts", "questions", "models", "themes", "answers"};
 
 void write_records(Database& database, const Corpus& corpus, Task& task) {
@@ -123,8 +125,9 @@ void ProjectFile::write(const Project& project, const Monitor& monitor) {
   for (std::size_t question = 0; question < study.questions.size(); ++question) {
     const Analysis& analysis = study.questions[question];
     Query(database_, "REPLACE INTO questions VALUES (?, ?)").run(question, analysis_to_json(analysis));
-    const std::string fitted = fitted_to_cbor(project.fitted[question]);
-    Query(database_, "REPLACE INTO models VALUES (?, ?, ?)").run(question, Blob{fitted}, hash_bytes(fitted));
+    // In parts, so that a step's undo holds only those that it changed.
+    for (const auto& [part, bytes] : fitted_to_cbor(project.fitted[question]))
+      Query(database_, "REPLACE INTO models VALUES (?, ?, ?, ?)").run(question, part, Blob{bytes}, hash_bytes(bytes));
     std::size_t position = 0;
     for (const Theme* theme : all_levels(analysis))
       insert_theme.run(theme->id, question, position++, theme->name, theme_to_json(*theme));
@@ -135,19 +138,20 @@ void ProjectFile::write(const Project& project, const Monitor& monitor) {
 void ProjectFile::write_step(const Project& project, const Monitor& monitor) {
   const Recorder recorder(database_, kStateTables);
   write(project, monitor);
-  Query(database_, "INSERT INTO history VALUES (?, ?, ?)")
-      .run(project.study.history.size(), project.study.history.back(), Blob{recorder.inverse()});
+  const std::string inverse = recorder.inverse();
+  Query(database_, "INSERT INTO history VALUES (?, ?, ?, ?)")
+      .run(project.study.history.size(), project.study.history.back(), Blob{inverse}, hash_bytes(inverse));
 }
 
 bool ProjectFile::undo() {
-  const std::int64_t step = database_.single_integer("SELECT max(step) FROM history");
+  const std::int64_t step = last_step();
   if (step == 0) return false;
-  Query changes(database_, "SELECT undo FROM history WHERE step = ?");
-  for (bool more = changes.run(step); more; more = changes.next()) database_.apply(changes.bytes(0));
+  database_.apply(read_undo(step));
   database_.execute(fmt::format(R"(
     DELETE FROM history WHERE step = {0};
     DELETE FROM vectors WHERE step = {0};
-    DELETE FROM encoders WHERE question NOT IN (SELECT question FROM questions);
+    DELETE FROM encoders WHERE step = {0};
+    DELETE FROM embeddings WHERE step = {0};
     DELETE FROM records WHERE record > (SELECT max(record) FROM answers);)",
                                 step));
   return true;
@@ -155,12 +159,13 @@ bool ProjectFile::undo() {
 
 void ProjectFile::write_table(std::size_t question, const TermTable& table) {
   const std::string terms = table_to_cbor(table);
-  Query(database_, "REPLACE INTO encoders VALUES (?, ?, ?)").run(question, Blob{terms}, hash_bytes(terms));
+  Query(database_, "INSERT INTO encoders VALUES (?, ?, ?, ?)")
+      .run(question, last_step(), Blob{terms}, hash_bytes(terms));
 }
 
 void ProjectFile::write_vectors(std::size_t question, const TextVectors& texts, const std::vector<bool>& wanted,
                                 const Monitor& monitor) {
-  const std::int64_t step = database_.single_integer("SELECT max(step) FROM history");
+  const std::int64_t step = last_step();
   const std::size_t width = texts.vectors.columns();
   Query insert(database_, "INSERT INTO vectors VALUES (?, ?, ?, ?, ?)");
   for (std::size_t first = 0; first < texts.hashes.size(); first += kBlockRows) {
@@ -179,11 +184,10 @@ void ProjectFile::write_vectors(std::size_t question, const TextVectors& texts, 
   }
 }
 
-void ProjectFile::write_files(const FileHashes& present, const FileHashes& previous) {
+void ProjectFile::write_files(const FileHashes& hashes) {
   database_.execute("DELETE FROM files");
-  Query insert(database_, "INSERT INTO files VALUES (?, ?, ?)");
-  for (const auto& [name, hash] : present) insert.run(name, 0, hash);
-  for (const auto& [name, hash] : previous) insert.run(name, 1, hash);
+  Query insert(database_, "INSERT INTO files VALUES (?, ?)");
+  for (const auto& [name, hash] : hashes) insert.run(name, hash);
 }
 
 }  // namespace conspect

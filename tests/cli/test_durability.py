@@ -61,14 +61,62 @@ def test_a_kill_leaves_the_old_state_or_the_new(program, project, batch, tmp_pat
         assert trial.bytes() == finished.bytes()
 
 
-def test_reports_that_waited_for_their_rename_are_put_in_place(project, batch, tmp_path):
-    before = project.bytes()
-    after = project.change("add", batch).bytes()
+def test_reports_that_waited_for_their_rename_are_put_in_place(conspect, tmp_path):
+    source = write_texts(tmp_path / "in.csv", FOOD + LOGIN)
+    project = Project.make(conspect, source, *LEXICAL, "--xlsx")
+    before = project.bytes() | {"workbook.xlsx": project.file("workbook.xlsx")}
+    outgoing = "".join(f"{name} {value % 2**64}\n" for name, value in alter(project, "SELECT * FROM files"))
+    after = Project.make(conspect, source, *LEXICAL, "--themes", 3).bytes()
     for number, name in enumerate(REPORTS[1:]):
         (project.folder / name).rename(project.folder / f".conspect-{number}.tmp")
+    for name in (*REPORTS[1:], "workbook.xlsx"):
         (project.folder / name).write_bytes(before[name])
+    (project.folder / "summary.md").write_text("changed since the kill")
+    (project.folder / ".conspect-outgoing").write_text(outgoing)
     (project.folder / ".conspect-half.tmp").write_text("half a file")
+    project("verify")
+    assert project.file("summary.yours-1.md") == b"changed since the kill"
+    (project.folder / "summary.yours-1.md").unlink()
     assert_whole(project, [after])
+
+
+def test_the_database_keeps_no_trace_of_the_run_before(conspect, tmp_path):
+    source = write_texts(tmp_path / "in.csv", FOOD + LOGIN)
+    first = Project.make(conspect, source, *LEXICAL).file("conspect.db")
+    Project.make(conspect, source, *LEXICAL, "--themes", 3)
+    assert Project.make(conspect, source, *LEXICAL).file("conspect.db") == first
+
+
+@pytest.mark.parametrize("model", ["lexical", "all-MiniLM-L6-v2"])
+def test_an_undone_batch_leaves_every_table_as_it_was(conspect, tmp_path, model):
+    """The batch gives the second question its first themes, and with them another encoder."""
+
+    def tables():
+        names = alter(project, "SELECT name FROM sqlite_schema WHERE type = 'table'")
+        return {name: set(alter(project, f"SELECT * FROM {name}")) for (name,) in names}
+
+    header = ("id", "first", "second")
+    source = write_csv(tmp_path / "a.csv", [(n, text, "Nothing") for n, text in enumerate(FOOD)], header)
+    project = Project(conspect, tmp_path / "out")
+    conspect("run", source, "--text", "first", "--text", "second", "--embedding-model", model, "-o", project.folder)
+    before = tables()
+    project("add", write_csv(tmp_path / "b.csv", zip(range(100, 130), LOGIN, PARKING, strict=True), header))
+    project("edit", "undo")
+    assert tables() == before and "match" in project("search", "soup").stdout
+
+
+def test_a_small_edit_does_not_copy_the_model(project):
+    project("edit", "move", "r0", "--to", "none")
+    parts = dict(alter(project, "SELECT part, fitted FROM models"))
+    ((step,),) = alter(project, "SELECT undo FROM history")
+    assert parts["corrected"] in step and parts["model"] not in step
+
+
+def test_a_damaged_step_is_not_undone(project):
+    project("edit", "rename", "t1", "Mine")
+    blob = alter(project, "SELECT undo FROM history")[0][0].replace(b"keywords", b"keywerds")
+    alter(project, f"UPDATE history SET undo = x'{blob.hex()}'")
+    assert "damaged" in project.refuses("edit", "undo") and "damaged" in project.refuses("verify")
 
 
 @pytest.mark.parametrize("share", [0.02, 0.3, 1.0])
@@ -150,6 +198,7 @@ def test_files_are_no_more_readable_than_the_input(conspect, project, batch, tmp
         ("UPDATE answers SET theme = 't77' WHERE record = 3", "damaged"),
         ('UPDATE answers SET mentions = \'[[1,0,9999,"","",0]]\'', "damaged"),
         ("UPDATE models SET fitted = substr(fitted, 1, 99)", "damaged"),
+        ("DELETE FROM models", "damaged"),
         ("DROP TABLE themes", "damaged"),
         (None, "damaged"),
     ],
@@ -171,9 +220,10 @@ def alter(project, statement):
 
 @pytest.mark.parametrize(("table", "column"), [("vectors", "data"), ("models", "fitted"), ("encoders", "terms")])
 def test_one_wrong_bit_among_the_numbers_is_noticed(project, batch, table, column):
-    blob = bytearray(alter(project, f"SELECT {column} FROM {table}")[0][0])
+    row, blob = alter(project, f"SELECT rowid, {column} FROM {table} ORDER BY length({column})")[-1]
+    blob = bytearray(blob)
     blob[len(blob) // 2] ^= 1
-    alter(project, f"UPDATE {table} SET {column} = x'{blob.hex()}'")
+    alter(project, f"UPDATE {table} SET {column} = x'{blob.hex()}' WHERE rowid = {row}")
     for words in (["add", batch], ["search", "soup"], ["verify"]):
         assert "damaged" in project.refuses(*words)
 
@@ -211,11 +261,17 @@ def test_every_stored_value_is_still_read(conspect, fixture, tmp_path):
             for row in alter(project, f"SELECT t.{key}, fullkey, atom FROM {table} t, json_tree(t.{column})")
             if row[1] not in {"$.version", "$.name", "$.is_given"}
         }
-        return values | set(re.findall(rb"[a-z_]{5,}", alter(project, "SELECT fitted FROM models")[0][0]))
+        for part, fitted in alter(project, "SELECT part, fitted FROM models"):
+            values |= {(part, name) for name in [b"", *re.findall(rb"[a-z_]{5,}", fitted)]}
+        return values
 
     project = Project(conspect, shutil.copytree(fixture, tmp_path / "copy"))
     before = stored()
+    # Rows are replaced, so a part that is no longer written would stay.
+    alter(project, "CREATE TABLE written (part)")
+    alter(project, "CREATE TRIGGER note AFTER INSERT ON models BEGIN INSERT INTO written VALUES (new.part); END")
     project("edit", "rename", "t1", "Renamed")
+    assert not alter(project, "SELECT part FROM models EXCEPT SELECT part FROM written")
     assert not before - stored()
 
 
