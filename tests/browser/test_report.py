@@ -76,10 +76,14 @@ def test_areas_open_their_arrows_follow_the_language_and_news_comes_first(chromi
             "return getComputedStyle(document.querySelector('.area .title'), '::after').rotate"
         )
 
+    def is_open():
+        # Selenium's is_displayed goes by size, and Chromium gives one to what a closed <details> hides.
+        return chromium.execute_script("return document.querySelector('.area .theme').checkVisibility()")
+
     run = report(subject("parking") + subject("login") + subject("food"), "--themes", 18)
-    assert arrow() == "-45deg" and not one(chromium, ".area .theme").is_displayed()
+    assert arrow() == "-45deg" and not is_open()
     one(chromium, ".area summary").send_keys(Keys.ENTER)
-    assert arrow() == "45deg"
+    assert arrow() == "45deg" and is_open()
     press(chromium, Keys.TAB)
     press(chromium, Keys.ENTER)
     assert one(chromium, "#theme .name").text in run.names
