@@ -1,8 +1,10 @@
 #include "report/masking.h"
 
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 
 #include "text/lists.h"
@@ -12,8 +14,10 @@ namespace conspect {
 namespace {
 
 constexpr std::string_view kName = "[name]";
-// What may stand between the digits of a number. A copied one often has invisible marks.
-constexpr std::u32string_view kFigureMarks = U" \t\u00a0\u202f\u2009\u3000\u200b\u200e\u200f\u2060-‐‑‒–—−－./·()（）";
+// What may stand between the digits of a number. A copied one often has invisible marks, or is wrapped.
+constexpr std::u32string_view kFigureMarks =
+    U" \t\r\n\u00a0\u202f\u2009\u3000\u200b\u200e\u200f\u2060-‐‑‒–—−－./·()（）";
+constexpr std::string_view kSpaceEntity = "&nbsp;";
 
 bool is_word_character(char32_t character) {
   if (character < 0x80) return (character | 0x20U) >= 'a' && (character | 0x20U) <= 'z';
@@ -33,7 +37,7 @@ void find_emails(std::string_view text, std::vector<Mask>& masks) {
     return (is_word_character(character) && !is_unspaced(character)) || is_digit(character) ||
            is_among(character, marks);
   };
-  for (const std::string_view sign : {"@", "＠", "%40"}) {
+  for (const std::string_view sign : {"@", "＠", "%40", "&#64;", "&#x40;"}) {
     for (std::size_t at = 0, floor = 0; (at = text.find(sign, at)) != std::string_view::npos;
          floor = at += sign.size()) {
       std::size_t begin = at;
@@ -65,7 +69,11 @@ struct Figure {
     char32_t joint = 0;
     while (at < text.size()) {
       const std::size_t begin = at;
-      const char32_t character = next_character(text, at);
+      char32_t character = next_character(text, at);
+      if (text.substr(begin).starts_with(kSpaceEntity)) {
+        character = ' ';
+        at = begin + kSpaceEntity.size();
+      }
       if (!is_digit(character)) {
         if (!is_among(character, kFigureMarks) || ++marks > kMostMarks) break;
         if (joint == '.' && marks > 1) break;  // a sentence ends
@@ -163,13 +171,51 @@ void find_numbers(std::string_view text, std::vector<Mask>& masks) {
   }
 }
 
+/// Folded, and without the accents that people leave out of names.
+std::string name_key(std::string_view word) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* const normalizer = icu::Normalizer2::getNFDInstance(status);
+  const std::string folded = fold(word);
+  std::string key;
+  for (std::size_t at = 0; at < folded.size();) {
+    const std::size_t begin = at;
+    const char32_t character = next_character(folded, at);
+    icu::UnicodeString parts;
+    if (character >= 0x80 && normalizer->getDecomposition(static_cast<UChar32>(character), parts) &&
+        ublock_getCode(parts.charAt(1)) == UBLOCK_COMBINING_DIACRITICAL_MARKS) {
+      parts.tempSubString(0, 1).toUTF8String(key);
+    } else {
+      key.append(folded, begin, at - begin);
+    }
+  }
+  return key;
+}
+
+/// The parts of a word such as "DrSmith", each from a capital; none for a plain word.
+std::vector<std::string_view> humps_of(std::string_view word) {
+  std::vector<std::string_view> humps;
+  std::size_t start = 0;
+  bool follows_lower = false;
+  for (std::size_t at = 0; at < word.size();) {
+    const std::size_t begin = at;
+    const char32_t character = next_character(word, at);
+    if (follows_lower && u_isupper(static_cast<UChar32>(character))) {
+      humps.push_back(word.substr(start, begin - start));
+      start = begin;
+    }
+    follows_lower = is_lower(character);
+  }
+  if (start > 0) humps.push_back(word.substr(start));
+  return humps;
+}
+
 /// The word, and the word without the letters that Hebrew and Arabic join to the front of a name.
 std::vector<std::string> readings_of(std::string_view word) {
   constexpr std::size_t kMostPrefixes = 2;
-  std::vector<std::string> readings{fold(word)};
+  std::vector<std::string> readings{name_key(word)};
   for (std::size_t at = 0; readings.size() <= kMostPrefixes && is_among(next_character(word, at), U"ובלמשכהوفبلك");) {
     if (count_characters(word.substr(at), is_letter) < 2) break;
-    readings.push_back(fold(word.substr(at)));
+    readings.push_back(name_key(word.substr(at)));
   }
   return readings;
 }
@@ -203,28 +249,37 @@ std::vector<Span> find_runs(std::string_view text) {
 Masker::Masker(const OutputOptions& options) : is_on_(options.redact) {
   for (const std::string& name : options.masked_names) {
     std::vector<std::string> words;
-    for (const Span run : find_runs(name)) words.push_back(fold(run.in(name)));
+    for (const Span run : find_runs(name)) words.push_back(name_key(run.in(name)));
     if (words.empty()) continue;
     names_.emplace(words[0], std::vector(words.begin() + 1, words.end()));
     for (const std::string& word : words) {
       if (count_characters(word, is_letter) > 1) parts_.emplace(word, is_also_a_word(word));
     }
+    if (words.size() == 1) continue;
+    // As in a handle or a hashtag.
+    for (const std::string& joined :
+         {std::accumulate(words.begin(), words.end(), std::string()), words[0] + words.back()})
+      parts_.emplace(joined, is_also_a_word(joined));
   }
 }
 
 void Masker::find_names(std::string_view text, std::vector<Mask>& masks) const {
+  const auto is_part = [&](const std::string& key, std::string_view written) {
+    const auto part = parts_.find(key);
+    return part != parts_.end() && !(part->second && is_lower(first_character(written)));
+  };
   const std::vector<Span> runs = find_runs(text);
   for (std::size_t first = 0; first < runs.size(); ++first) {
     const std::string_view word = runs[first].in(text);
+    if (std::ranges::any_of(humps_of(word), [&](std::string_view hump) { return is_part(name_key(hump), hump); }))
+      masks.push_back({runs[first], kName});
     for (const std::string& reading : readings_of(word)) {
-      const auto part = parts_.find(reading);
-      if (part != parts_.end() && !(part->second && is_lower(first_character(word))))
-        masks.push_back({runs[first], kName});
+      if (is_part(reading, word)) masks.push_back({runs[first], kName});
       for (auto [name, end] = names_.equal_range(reading); name != end; ++name) {
         const std::vector<std::string>& rest = name->second;
         if (first + rest.size() < runs.size() &&
             std::ranges::equal(rest, std::span(runs).subspan(first + 1, rest.size()), {}, {},
-                               [&](Span run) { return fold(run.in(text)); }))
+                               [&](Span run) { return name_key(run.in(text)); }))
           masks.push_back({{runs[first].begin, runs[first + rest.size()].end}, kName});
       }
     }

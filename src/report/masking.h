@@ -18,7 +18,8 @@ struct Mask {
 
 /// Finds email addresses, phone numbers, card numbers and the listed names. Safe from several threads.
 ///
-/// A listed name is found in any case. So is each of its words alone, but for an ordinary word in lower case.
+/// A listed name is found in any case, with or without accents, and run together. So is each of its words alone, but
+/// for an ordinary word in lower case.
 class Masker {
  public:
   /// It finds nothing unless `options.redact` is set.

@@ -30,6 +30,9 @@ TEST(Masking, HidesAddressesNumbersAndNames) {
            {"priya was kind, and so was dr silva de facto", "[name] was kind, and so was dr [name] de facto"},
            {"8 (4852) 12-30-15 or +49 30 12.10.25", "[phone] or [phone]"},
            {"050\u200e-123\u200e-4567, 03\u30001234\u30005678, 555—010—4477", "[phone], [phone], [phone]"},
+           {"Ring 020 7946\r\n0958 or 555&nbsp;010&nbsp;4477, jo&#64;example.com", "Ring [phone] or [phone], [email]"},
+           {"Zoe, Zoe\u0308 and Príya", "[name], [name] and [name]"},
+           {"@willgreen #ThanksPriya @priyasilva oneil", "@[name] #[name] @[name] [name]"},
            {"Ask O’Neil", "Ask [name]"},
            {"תודה לדנה", "תודה [name]"},
            {"谢谢王伟医生", "谢谢[name]医生"}}) {
@@ -42,7 +45,8 @@ TEST(Masking, LeavesWhatOnlyLooksAlike) {
   for (const char* text :
        {"2015-02-22 07:33:57 -0800", "on 31.12.2024 10:30", "2026-05-24T10:11:12.123456Z", "$1,250,000 or 1 000 000",
         "in 2019-2020", "version 3.38.1", "0.123456789012", "order 1234567", "ward 12 01/02/24", "1 2 3 4 5 6 7",
-        "@united hi, meet@5.30", "it will be green; greenery", "@", "550e8400-e29b-41d4-a716-446655440000"})
+        "@united hi, meet@5.30", "it will be green; greenery", "my iPhone, a greenHouse", "1.\n2.\n3.", "@",
+        "550e8400-e29b-41d4-a716-446655440000"})
     EXPECT_EQ(mask(text, masking()), text);
 }
 
