@@ -4,9 +4,11 @@ import { study } from "./data.js";
 import { themeLink } from "./view.js";
 
 const ROWS_AT_FIRST = 14;
+// As in charts.css: a wider table would be cut off, and would shrink every page.
+const VALUES_ON_PAPER = 8;
 
 export const meanText = ({ mean, interval }) => fixed(mean, 2) + (interval ? ` (${interval.map((end) => fixed(end, 2)).join(" to ")})` : "");
-export const pullText = ({ pull }) => `pulls it ${pull < 0 ? "down" : "up"} by ${Math.abs(pull) < 10 ? Math.abs(pull).toPrecision(2) : number(Math.round(Math.abs(pull)))}`;
+export const pullText = ({ pull }, what = "it") => `pulls ${what} ${pull < 0 ? "down" : "up"} by ${Math.abs(pull) < 10 ? Number(Math.abs(pull).toPrecision(2)) : number(Math.round(Math.abs(pull)))}`;
 
 // The themes that have a mean: those that pull it down, the strongest first; then the rest by their means.
 export function scoredThemes(question, column) {
@@ -72,7 +74,11 @@ function sharesTable(scope, column) {
   const body = element("tbody", {});
   const differs = (theme) => Number(tallies.some((_, value) => directionOf(theme, value) !== 0));
   const more = paged(body, scope.tally.ranked(question.plainThemes).sort((a, b) => differs(b) - differs(a)), row, ROWS_AT_FIRST, 4 * ROWS_AT_FIRST);
-  return [scrolling(`Shares by ${column.name}`, element("table", { className: "shares" }, headRow("Theme", ...heads), body)), more];
+  const table = scrolling(`Shares by ${column.name}`, element("table", { className: "shares" }, headRow("Theme", ...heads), body));
+  const sideways = element("p", { className: "hint sideways", hidden: true }, `Scroll sideways for all ${number(heads.length)} values →`);
+  new ResizeObserver(() => requestAnimationFrame(() => (sideways.hidden = table.scrollWidth <= table.clientWidth))).observe(table);
+  const cut = heads.length > VALUES_ON_PAPER && element("p", { className: "hint on-paper" }, `The first ${VALUES_ON_PAPER} of ${number(heads.length)} values. The report on screen has them all.`);
+  return [sideways, table, cut, more];
 }
 
 function explainColumn(scope, column) {

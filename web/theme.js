@@ -67,7 +67,7 @@ function columnPart(scope, theme, column) {
     const cells = [element("td", { className: "plotted" }, tally.raw[theme.index] > 0 && bar), element("td", {}, signOf(direction), tally.percent(theme)), element("td", { className: "soft", title: tally.trace(theme) }, `${number(tally.raw[theme.index])} of ${number(tally.base.raw)}`)];
     return element("tr", { className: ["less", "", "more"][direction + 1] }, element("th", { scope: "row" }, isolated(column.values[value])), cells);
   });
-  const mean = score && score.mean !== null && `A mean of ${meanText(score)}, against ${meanText({ mean: column.overall.mean })} for all answers${score.differs ? `: it ${pullText(score)}` : ""}. `;
+  const mean = score && score.mean !== null && `A mean of ${meanText(score)}, against ${meanText({ mean: column.overall.mean })} for all answers${score.differs ? `: it ${pullText(score, "that mean")}` : ""}. `;
   const which = isCut ? `Its share within ${VALUES_SHOWN} of the ${values.length} values.` : "Its share within each value.";
   return part(heading, hint(mean, which, scope.noteOn(column)), element("table", { className: "values" }, element("tbody", {}, rows)));
 }

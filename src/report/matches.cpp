@@ -12,7 +12,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-double rounded(float value) {
+double to_hundredths(float value) {
   return std::round(100.0 * value) / 100;
 }
 
@@ -50,7 +50,8 @@ struct MatchWriter {
     for (const Hit& hit : std::span(matches.hits).first(std::min(matches.hits.size(), limit))) {
       json["hits"]
           .emplace_back(with_question(quote(hit.passage)))
-          .update({{"theme_id", id(hit.theme)}, {"closeness", rounded(hit.closeness)}, {"has_words", hit.has_words}});
+          .update(
+              {{"theme_id", id(hit.theme)}, {"closeness", to_hundredths(hit.closeness)}, {"has_words", hit.has_words}});
     }
   }
 };
@@ -97,7 +98,7 @@ void write_placements(const Study& study, const Sink& sink) {
               {"note", note_of(placement)}};
     if (placement.status == Status::placed) {
       const Theme& theme = analysis.themes[placement.theme];
-      json.update({{"theme_id", theme.id}, {"theme", theme.name}, {"fit", rounded(placement.fit)}});
+      json.update({{"theme_id", theme.id}, {"theme", theme.name}, {"fit", to_hundredths(placement.fit)}});
     }
     if (study.questions.size() > 1) json["question"] = analysis.question.name;
     sink(dump(json, -1) + '\n');

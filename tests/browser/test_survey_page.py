@@ -147,6 +147,9 @@ def test_findings_are_drawn(chromium, survey):
     assert [len(every(column, ".partial")) for column in columns] == [0, 0, 0, 0, 0, 1]
     stars, site = question["compare"]
     assert len(every(chromium, ".means .down")) == len(stars["pull_down"]) > 0
+    pulls = {theme["id"]: theme["pull"] for theme in stars["themes"]}
+    assert [mean["pull"] for mean in page_data(survey)["questions"][0]["filters"][1]["means"]] == [*pulls.values()]
+    assert texts_of(chromium, ".down .effect") == [f"pulls it down by {-pulls[id]:.2g}" for id in stars["pull_down"]]
     assert len(every(chromium, ".shares .sign")) == len(site["differences"]) > 0
     assert [text.split(",")[0] for text in texts_of(chromium, ".reading")] == ["Read as a score", "Read as a category"]
 
