@@ -32,7 +32,7 @@ function howTested(question) {
   if (question.filters.length === 0) return null;
   return [
     "A change or a difference is named only if chance would give anything like it, in any theme, less than one time in twenty. ",
-    "A “change of mix” vanishes within the values of a column: who writes has changed, and not what they say. ",
+    "In a “change of mix”, who writes has changed, and not what each kind of writer says. ",
     "No test can tell why something differs, or whether those who wrote speak for those who did not.",
   ];
 }

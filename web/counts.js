@@ -144,9 +144,9 @@ export class Scope {
     return ` Only the answers that you chose are counted${this.inSample ? ", in the sample" : ""}; the tests are for all answers, and are not shown.`;
   }
 
-  // The listed records that it chooses.
+  // The listed records that it chooses, in the order of the rows.
   get records() {
     const { row } = this.question.records;
-    return [...row.keys()].filter((record) => this.chooses(row[record]));
+    return [...row.keys()].filter((record) => this.chooses(row[record])).sort((a, b) => row[a] - row[b]);
   }
 }

@@ -25,7 +25,10 @@ function anchorOf({ x, y }, points, side) {
   return [x, y].map((values) => near.map((point) => values[point]).sort((a, b) => a - b)[near.length >> 1]);
 }
 
-// By theme, and last the unplaced: its points, colour and anchor.
+// How far above or below its anchor the nearer half of a theme's points lie.
+const heightOf = ({ y }, { points, anchor }) => points.map((point) => Math.abs(y[point] - anchor[1])).sort((a, b) => a - b)[points.length >> 1];
+
+// By theme, and last the unplaced: its points, colour, anchor and height.
 function layersOf(question) {
   const { map } = question;
   const extent = [map.x, map.y].map((values) => values.reduce((most, value) => Math.max(most, value), 1));
@@ -34,7 +37,10 @@ function layersOf(question) {
     return { theme, points: [], colour: top < 0 ? GREY : COLOURS[top % COLOURS.length] };
   });
   for (const [point, theme] of map.theme.entries()) layers.at(theme).points.push(point);
-  for (const layer of layers.slice(0, -1)) if (layer.points.length > 0) layer.anchor = anchorOf(map, layer.points, Math.max(...extent));
+  for (const layer of layers.slice(0, -1).filter(({ points }) => points.length > 0)) {
+    layer.anchor = anchorOf(map, layer.points, Math.max(...extent));
+    layer.height = heightOf(map, layer);
+  }
   return { extent, layers };
 }
 
@@ -66,6 +72,7 @@ class TextMap {
 
   labelOf(layer) {
     const node = themeLink(layer.theme, "label", isolated(layer.theme.name));
+    node.dir = this.question.direction;
     node.style.setProperty("--colour", layer.colour);
     const light = (lit) => () => {
       this.lit = lit;
@@ -212,7 +219,9 @@ class TextMap {
       const left = Math.max(2, Math.min(width - box[0] - 2, atX - box[0] / 2));
       const isFree = (top) => top >= 0 && top + box[1] <= height && taken.every(([x, y, w, h]) => left > x + w + 6 || x > left + box[0] + 6 || top > y + h + 3 || y > top + box[1] + 3);
       const isInView = atX >= 0 && atX <= width && atY >= 0 && atY <= height && taken.length <= most;
-      const rows = layer.points.length < 60 ? [-1.5, 0.5, -0.5] : [-0.5, -1.3, 0.3];
+      // A label stands beside a theme that it would hide.
+      const isSmall = layer.points.length < 60 || down(layer.height) - down(0) < box[1] / 2;
+      const rows = isSmall ? [-1.5, 0.5, -0.5] : [-0.5, -1.3, 0.3];
       const top = isInView ? rows.map((shift) => atY + shift * box[1]).find(isFree) : undefined;
       node.classList.toggle("placed", top !== undefined);
       if (top === undefined) continue;

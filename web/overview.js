@@ -4,7 +4,7 @@ import { study, themeOfQuote } from "./data.js";
 import { addressWith, themeLink } from "./view.js";
 import { textBrowser } from "./texts.js";
 import { proseBlocks, quoteItem, selectionHeading, selectionHint, selectionList } from "./quotes.js";
-import { describeBase, ranking, toneKey, trendTag } from "./themes.js";
+import { describeBase, ranking, tagKey, toneKey, trendTag } from "./themes.js";
 import { timeSection } from "./time.js";
 import { columnSection, scoredThemes } from "./columns.js";
 import { mapSection } from "./map.js";
@@ -43,13 +43,19 @@ function columnFinding(scope, column) {
   return finding(tag("differs"), theme, `${tally.percent(theme)} (${tally.trace(theme)}) where “${column.name}” is “${column.values[value]}”, against ${scope.whole.percent(theme)} (${number(scope.whole.raw[theme.index])} of ${number(scope.whole.base.raw)}) in all.`);
 }
 
+// The surest trend and the surest of another kind, so that two falls do not hide a rise.
+function leadingTrends(trends) {
+  const isRepeat = (trend) => trend.change === "change of mix" || trends.find(({ change }) => change === trend.change) !== trend;
+  return trends.toSorted((a, b) => isRepeat(a) - isRepeat(b)).slice(0, TRENDS_SHOWN);
+}
+
 function findingsSection(scope) {
   const { question } = scope;
   if (scope.isNarrowed) return null;
   const trends = question.time?.trends ?? [];
   const more = (at, text) => element("li", {}, element("a", { href: addressWith({ at }) }, text));
   const items = [
-    ...trends.slice(0, TRENDS_SHOWN).map((trend) => finding(trendTag(trend), question.themes[trend.theme], trend.text)),
+    ...leadingTrends(trends).map((trend) => finding(trendTag(trend), question.themes[trend.theme], trend.text)),
     question.time && trends.length === 0 && question.plainThemes.length > 0 && element("li", {}, block("finding-head", "No clear change over time"), element("p", {}, study.notices.noTrend)),
     ...question.columns.slice(0, 2).map((column) => columnFinding(scope, column)),
     trends.length > TRENDS_SHOWN && more("time", `${counted(trends.length - TRENDS_SHOWN, "more change")} over time`),
@@ -62,7 +68,8 @@ function themesSection(scope) {
   const { question } = scope;
   const rest = scope.whole.raw[question.rest.index] > 0 ? [question.rest] : [];
   const base = element("p", { className: "hint base" }, describeBase(scope));
-  return section("themes", "Themes", question.verdict && element("p", { className: "notice" }, question.verdict), block("above-ranking", base, toneKey(scope)), ranking(scope, question.top, ...rest));
+  const list = ranking(scope, question.top, ...rest);
+  return section("themes", "Themes", question.verdict && element("p", { className: "notice" }, question.verdict), block("above-ranking", base, toneKey(scope)), list, tagKey(list));
 }
 
 // A long summary shows a few quotes, of as many themes as it can.

@@ -68,7 +68,7 @@ function foldedText(text, spans) {
 export function recordItem(question, record, { theme, search } = {}) {
   const text = question.records.text[record];
   const spans = search ? searchSpans(text, search) : theme ? mentionSpans(question, record, theme) : [];
-  return element("li", {}, text && foldedText(text, spans), describeRecord(question, record, mainThemeOf(question, record) !== theme));
+  return element("li", { dir: question.direction }, text && foldedText(text, spans), describeRecord(question, record, mainThemeOf(question, record) !== theme));
 }
 
 export function recordList(question, records, marks, first = TEXTS_AT_ONCE) {

@@ -7,6 +7,7 @@ import { leadOf, writtenLabel } from "./quotes.js";
 // In the order of a bar, each with its bits.
 export const TONES = [["negative", 2], ["both", 3], ["positive", 1], ["unclear", 0]];
 const SIGNS = { rising: "↗", falling: "↘", spike: "↑", new: "+", "change of mix": "≈" };
+const DIVIDED = "Both praise and complaint are common.";
 const openAreas = new Set();
 
 export const hasTones = (tally, theme) => tally.tones[0][theme.index] < tally.raw[theme.index];
@@ -23,9 +24,15 @@ export function tagsOf(scope, theme) {
     theme.hasWrittenName && writtenLabel("written"),
     theme.new && tag("new", "It came with the latest batch."),
     trend && trendTag(trend),
-    !scope.isNarrowed && theme.divided && ranksWithTones(scope) && tag("divided", "Both sides are strong."),
+    !scope.isNarrowed && theme.divided && ranksWithTones(scope) && tag("divided", DIVIDED),
     theme.weak && tag("weak", study.notices.weak),
   ].flatMap((node) => (node ? [" ", node] : []));
+}
+
+// What the tags in a list mean, since a phone and paper have no tooltips.
+export function tagKey(list) {
+  const meanings = [["divided", DIVIDED], ["weak", study.notices.weak]].filter(([name]) => list.querySelector(`.tag.${name}`));
+  return meanings.length > 0 && element("ul", { className: "key tags" }, meanings.map(([name, meaning]) => element("li", {}, span(`tag ${name}`, name), meaning)));
 }
 
 // Where few texts take a side, as in news, the ranking does without tones.
@@ -63,8 +70,14 @@ function rowParts(scope, theme, largest, lead) {
   ];
 }
 
+// It says why it is smaller than the count of the unplaced.
+function restLead({ question, tally, isNarrowed }) {
+  const others = isNarrowed || question.noun !== "record" ? 0 : question.unplaced - tally.raw[question.rest.index];
+  return span("lead names rest", isolated(`These mention none of the themes.${others > 0 ? ` The other ${number(others)} unplaced ${others === 1 ? "mentions" : "mention"} one in passing.` : ""}`));
+}
+
 function themeRow(scope, theme, largest) {
-  const lead = theme.level === "rest" ? span("lead names", isolated("These mention none of the themes.")) : !scope.isNarrowed && leadOf(scope.question, theme);
+  const lead = theme.level === "rest" ? restLead(scope) : !scope.isNarrowed && leadOf(scope.question, theme);
   const row = element("li", { className: theme.level === "rest" ? "unplaced" : theme.level }, themeLink(theme, "row", rowParts(scope, theme, largest, lead)));
   row.dataset.theme = theme.id;
   return row;

@@ -50,9 +50,10 @@ std::string Findings::describe(const Trend& trend) const {
           : fmt::format("From {} before {} to {} since", figure(trend.before), period.label, figure(trend.after));
   if (!trend.mix) return change + ".";
   const Comparison& category = comparisons_[trend.mix->comparison];
-  return fmt::format("{}. This vanishes within the values of {}: {} went from {} to {} of the answers.", change,
-                     curly(heading(category)), curly(category.groups.labels[trend.mix->group]),
-                     figure(trend.mix->before), figure(trend.mix->after));
+  return fmt::format(
+      "{}. What changed is who wrote: {} went from {} to {} of the answers. For the same {}, the change vanishes.",
+      change, curly(category.groups.labels[trend.mix->group]), figure(trend.mix->before), figure(trend.mix->after),
+      curly(heading(category)));
 }
 
 std::string Findings::describe(const Periods& periods) const {

@@ -19,6 +19,13 @@ def report(chromium, conspect, tmp_path):
     return run_and_show
 
 
+def show_with(page, folder, data):
+    start, rest = (folder / "report.html").read_text().split('id="data">')
+    (folder / "report.html").write_text(f'{start}id="data">{json.dumps(data)}{rest[rest.index("</script>") :]}')
+    page.get("about:blank")
+    show(page, folder)
+
+
 def test_themes_are_ranked_with_bars(chromium, report):
     run = report(subject("parking") + subject("login")[:12])
     themes = sorted(run.themes, key=lambda theme: -theme["mentioned"]["count"])
@@ -94,13 +101,44 @@ def test_areas_open_their_arrows_follow_the_language_and_news_comes_first(chromi
     question["news"] = {"batch": "july.csv", "records": 9, "quotes": question["quotes"][:1]}
     question["themes"][3]["new"] = True
     data["history"] = ["rename t3"]
-    start, rest = run.file("report.html").split('id="data">')
-    (run.folder / "report.html").write_text(f'{start}id="data">{json.dumps(data)}{rest[rest.index("</script>") :]}')
-    chromium.get("about:blank")
-    show(chromium, run.folder)
+    show_with(chromium, run.folder, data)
     assert arrow() == "135deg"
     assert texts_of(chromium, "main h2")[0] == "What is new" and texts_of(chromium, "#news .name") == [run.names[3]]
     assert len(every(chromium, "#news .quote")) == 1 and "rename t3" in one(chromium, "#about").text
+
+
+def test_a_wide_table_says_so_and_fits_the_paper_and_texts_keep_their_order(chromium, conspect, tmp_path):
+    texts = subject("parking") + subject("food")
+    rows = [(text, f"Branch {number % 30}") for number, text in enumerate(texts)]
+    table = write_csv(tmp_path / "in.csv", rows, ("text", "branch"))
+    conspect("run", table, "--text", "text", "--compare", "branch", "-o", tmp_path, *LEXICAL)
+    show(chromium, tmp_path)
+    settle(chromium)
+    assert texts_of(chromium, "#texts .text") == texts[:5]
+    assert "all 30 values" in one(chromium, "#column-1").text
+    paper = {"width": 673, "height": 1000, "deviceScaleFactor": 1, "mobile": False}
+    chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", paper)
+    chromium.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    assert chromium.execute_script("return document.documentElement.scrollWidth") <= paper["width"]
+    printed = one(chromium, "#column-1").text
+    assert "first 8 of 30 values" in printed and printed.count("Branch") == 8
+
+
+def test_the_front_page_shows_a_rise_among_falls_and_explains_its_tags_and_counts(chromium, conspect, tmp_path):
+    texts = subject("parking") + subject("food") + subject("login")
+    rows = [(text, f"2026-0{1 + number % 3}-01") for number, text in enumerate(texts)]
+    table = write_csv(tmp_path / "in.csv", rows, ("text", "day"))
+    conspect("run", table, "--text", "text", "--date", "day", "--themes", 3, "-o", tmp_path, *LEXICAL)
+    data = page_data(tmp_path)
+    (question,) = data["questions"]
+    changes = enumerate(["falling", "falling", "rising"])
+    question["filters"][0]["trends"] = [{"theme": theme, "change": change, "text": "."} for theme, change in changes]
+    question["themes"][0]["weak"] = True
+    question["unplaced"], question["tally"][2:4] = 9, [4, 4]
+    show_with(chromium, tmp_path, data)
+    assert texts_of(chromium, "#findings .trend") == ["↘ falling", "↗ rising"]
+    assert data["notices"]["weak"] in one(chromium, "#themes").text
+    assert "The other 5 unplaced" in one(chromium, "#themes .unplaced").text
 
 
 def test_without_texts_a_quote_stands_alone(chromium, report):
