@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, TypeVar, Unpack
 
 from . import _core
-from ._calls import calling, execute
+from ._calls import calling, execute, tell
 from ._jobs import evaluate, inspect
 from ._options import AnalysisOptions, AssignOptions, Data, FilePath, Frame, LoadOptions, Names
 from ._summary import Matches, Summary
-from ._tables import Columns, Input, document_frame, is_path, make_frame, typed
+from ._tables import Columns, Input, document_frame, is_path, label_rows, make_frame, typed
 
 Value = TypeVar("Value")
 
@@ -37,6 +37,8 @@ class Analysis:
         #: The options that hold for every later job.
         self._context = {name: value for name, value in context.items() if value is not None}
         self._frame = frame
+        #: On what the files hold; it waits until they are somewhere that the user named.
+        self._notice: str | None = None
         self._cache: dict[str, Any] = {}
         self._version: object = None
 
@@ -51,6 +53,11 @@ class Analysis:
             self._cache[key] = make()
         value: Value = self._cache[key]
         return value
+
+    def _tell_notice(self) -> None:
+        if self._notice:
+            tell(self._notice, self._context)
+        self._notice = None
 
     def _render(self, name: str) -> bytes:
         with calling("verify", self.folder, options={}) as call:
@@ -113,10 +120,12 @@ class Analysis:
 
     @property
     def documents(self) -> Frame:
-        """documents.csv: a row for each record and question. For a pandas table, it has that table's index."""
+        """documents.csv: a row for each record and question. A pandas table's rows keep their index."""
         columns = self._document_cells()
-        lines_up = self._frame is not None and len(set(columns[0][1])) == len(self._frame)
-        return document_frame(columns, self._frame, lines_up, self._own_columns, with_cells="masking" in self.result)
+        ids = columns[0][1]
+        if self._frame is not None and len(set(ids)) == len(self._frame):
+            return document_frame(columns, self._frame, self._own_columns, with_cells="masking" in self.result)
+        return label_rows(make_frame(typed(columns, fit=float), self._frame), ids, self._frame)
 
     @property
     def mentions(self) -> Frame:
@@ -135,11 +144,10 @@ class Analysis:
         if self._cleanup and not folder.is_relative_to(self.folder):
             self._cleanup()
         self.folder = folder
+        self._tell_notice()
         return folder
 
     def _batch(self, data: Data, options: Mapping[str, Any]) -> tuple[Input, dict[str, Any]]:
-        if isinstance(data, str) and " " in data and not os.path.exists(data):
-            raise _core.InputError(f"there is no file {data[:80]!r}; to give one text, put it in a list")
         source = Input.of(data, options.get("name"))
         given = self._options(embeddings=self._context.get("embeddings")) | dict(options)
         if callable(given["embeddings"]) and "text" not in given:
@@ -156,7 +164,7 @@ class Analysis:
             columns = assigner.assign(call)
         if source.frame is None:
             return make_frame(typed(columns, fit=float), self._frame)
-        return document_frame(columns, source.frame, True, self._own_columns, with_cells="masking" in self.result)
+        return document_frame(columns, source.frame, self._own_columns, with_cells="masking" in self.result)
 
     def add(self, data: Data, *, append: bool = False, **options: Unpack[AssignOptions]) -> str:
         """Adds a batch, and says what is new in it. Records that are there already are skipped, unless `append`."""
@@ -220,7 +228,7 @@ class Analysis:
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._cleanup and self._cleanup.alive:
-            raise _core.Error("save the analysis first: a pickle holds only the name of its folder")
+            raise _core.Error("save the analysis first: a pickle names its folder, and does not hold it")
         return Analysis, (self.folder, self._context, self._frame)
 
     def __repr__(self) -> str:
@@ -244,18 +252,25 @@ def as_list(records: object) -> list[object]:
     return list(records) if isinstance(records, Iterable) and not is_path(records) else [records]
 
 
+def find_themes(source: Input, output: FilePath | None, options: Mapping[str, Any]) -> Analysis:
+    context = {name: options.get(name) for name in ("embed_url", "threads", "quiet")}
+    if callable(options.get("embeddings")):
+        context["embeddings"] = options["embeddings"]
+    analysis = Analysis(output, context, source.frame)
+    with calling("run", options={**options, "output": analysis.folder}, source=source) as call:
+        analysis._notice = _core.analyze(call)
+    return analysis
+
+
 def analyze(data: Data, *, output: FilePath | None = None, **options: Unpack[AnalysisOptions]) -> Analysis:
     """Finds the themes of some texts, and summarizes each and the whole.
 
     `data` is a list, a path or a table, and the options are those of `conspect run`. With `output` the project is
     written there; else it waits in a temporary folder for `save`.
     """
-    source = Input.of(data, options.get("name"))
-    context: dict[str, Any] = {name: options.get(name) for name in ("embed_url", "threads", "quiet")}
-    if callable(options.get("embeddings")):
-        context["embeddings"] = options["embeddings"]
-    analysis = Analysis(output, context, source.frame)
-    execute("run", options={**options, "output": analysis.folder}, source=source)
+    analysis = find_themes(Input.of(data, options.get("name")), output, options)
+    if output:
+        analysis._tell_notice()
     return analysis
 
 

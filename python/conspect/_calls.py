@@ -13,7 +13,7 @@ from typing import Any
 
 from . import _core
 from ._options import Data, Embedder, Embeddings
-from ._tables import Input, as_frame, frame_columns, is_path, library_of, plain_columns, to_cells
+from ._tables import Input, as_frame, frame_columns, is_path, library_of, plain_columns, to_cell, to_cells
 
 # Options that name a file, which may also be given as a list or a table.
 TABLE_OPTIONS = ("codebook", "watch", "edges", "redact_names", "label_file", "from_")
@@ -36,6 +36,7 @@ def progress_width() -> int:
 def in_python_terms(message: str) -> str:
     """`--date-order` becomes `date_order`, but in a quoted cell."""
     message = re.sub(r"\.? See: conspect .*--help$", "", message).replace("--vectors", "--embeddings")
+    message = re.sub(r" with -o\b", "", message).replace("with: conspect inspect", "with conspect.inspect")
     message = re.sub(
         r"^The following arguments? w\w+ not expected:.*?(--[a-z0-9-]+).*", r"there is no option \1", message
     )
@@ -51,6 +52,11 @@ def write_progress(chunk: bytes) -> None:
     if sys.stderr is not None:
         sys.stderr.write(text)
         sys.stderr.flush()
+
+
+def tell(message: str, options: Mapping[str, Any]) -> None:
+    if not options.get("quiet"):
+        write_progress(f"{message}\n".encode())
 
 
 def option_words(name: str, value: object) -> list[str]:
@@ -89,7 +95,11 @@ def as_matrix(vectors: object) -> Any:
     import numpy  # late, as the command does without it
 
     try:
-        matrix = numpy.ascontiguousarray(vectors, dtype=numpy.float32)
+        rows = numpy.asarray(vectors)
+        if rows.dtype == object and rows.ndim == 1:  # a table's column of vectors, in which a null is zeros
+            zeros = numpy.zeros(max(numpy.size(row) for row in rows))
+            rows = numpy.array([row if numpy.ndim(row) or to_cell(row) else zeros for row in rows], numpy.float32)
+        matrix = numpy.ascontiguousarray(rows, dtype=numpy.float32)
     except (TypeError, ValueError):
         matrix = None
     if matrix is None or matrix.ndim != 2:
@@ -128,8 +138,8 @@ def calling(
     """A call, for as long as the files that hold its options exist. Errors within it speak of Python's arguments."""
     source = source or Input()
     options = {name: value for name, value in options.items() if name != "name" or command == "edit"}
-    try:
-        with tempfile.TemporaryDirectory(prefix="conspect-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="conspect-") as scratch:
+        try:
             for name in TABLE_OPTIONS:
                 if options.get(name) is not None and not is_path(options[name]):
                     options[name] = write_table(options[name], Path(scratch, f"{name.rstrip('_')}.csv"), name)
@@ -139,8 +149,9 @@ def calling(
                     embeddings if is_path(embeddings) else write_vectors(embeddings, source, options, file)
                 )
             yield make_call(command, operands, options, source)
-    except _core.Error as error:
-        raise type(error)(in_python_terms(str(error))) from None
+        except _core.Error as error:
+            message = re.sub(rf" {re.escape(scratch)}/\w+\.\w+", "", str(error))  # the user never saw that file
+            raise type(error)(in_python_terms(message)) from None
 
 
 def execute(command: str, *operands: object, options: Mapping[str, Any], source: Input | None = None) -> str:

@@ -41,6 +41,9 @@ def run_program(words: Sequence[bytes], /) -> int: ...
 def execute(call: Call, /) -> str:
     """What the command prints."""
 
+def analyze(call: Call, /) -> str:
+    """The command `run`, which prints nothing, and returns its notice on what the files hold."""
+
 def read_texts(call: Call, /) -> list[str]:
     """Each record's text, as the call's input options read it."""
 

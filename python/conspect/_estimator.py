@@ -41,7 +41,7 @@ class ThemeModel(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
         *,
         embedding_model: str | None = None,
         embeddings: Embedder | None = None,
-        random_state: int = 0,
+        random_state: int | np.random.RandomState | None = 0,
         threads: int | None = None,
         quiet: bool = True,
         options: Mapping[str, Any] | None = None,
@@ -60,7 +60,10 @@ class ThemeModel(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
 
     def fit(self, X: Data, y: object = None) -> Self:
         """`y` is ignored."""
-        own = {"themes": self.themes, "embedding_model": self.embedding_model, "seed": self.random_state}
+        seed = self.random_state
+        if isinstance(seed, np.random.RandomState):
+            seed = seed.randint(2**31)
+        own = {"themes": self.themes, "embedding_model": self.embedding_model, "seed": seed}
         analysis = analyze(texts_of(X), **{**own, **self._encoder_options(), **(self.options or {})})
         with tempfile.TemporaryDirectory(prefix="conspect-") as scratch:
             with calling("assign", analysis.folder, "-", options={}) as call:

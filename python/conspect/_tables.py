@@ -18,6 +18,8 @@ Columns = list[tuple[str, list[str]]]
 LIBRARIES = ("pandas", "polars", "pyarrow")
 # No file can be there, so a table in memory is never taken for one.
 NOWHERE = Path(os.devnull)
+#: Of the columns that may be null throughout, those that do not hold strings.
+FRACTIONS = ("fit", "share", "stability")
 
 
 def require(module: str, purpose: str, extra: str) -> Any:
@@ -27,10 +29,16 @@ def require(module: str, purpose: str, extra: str) -> Any:
         raise _core.Error(f"{purpose} needs {module}: pip install 'conspect[{extra}]'") from None
 
 
-def to_cell(value: object) -> str:
+def to_cell(value: Any) -> str:
     """As a CSV file would hold it."""
     if isinstance(value, str):
         return value
+    if type(value).__module__ == "numpy" and value.ndim == 0:
+        # By way of its shortest digits, as a float32 of 1.1 would widen to 1.100000023841858.
+        if value.dtype.kind == "f":
+            value = float(str(value))
+        elif value.dtype.kind == "M":
+            value = value.astype("datetime64[us]").item()
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, float):
@@ -66,15 +74,25 @@ def as_frame(data: Data) -> Frame:
     return arrow.table({"text": data}) if isinstance(data, arrow.Array | arrow.ChunkedArray) else arrow.table(data)
 
 
+def values_of(column: Any) -> Any:
+    is_arrow = library_of(column) == "pyarrow"
+    if str(column.type if is_arrow else column.dtype).lower() in ("float", "float32"):
+        return column.to_numpy()  # which does not widen them
+    try:
+        return column.to_pylist() if is_arrow else column.to_list()
+    except UnicodeDecodeError:  # Spark and Parquet let any bytes into a string
+        return column.cast("large_binary").to_pylist()
+
+
 def frame_columns(frame: Frame) -> list[tuple[object, Iterable[object]]]:
     library = library_of(frame)
     if library == "polars":
-        return [(column.name, column.to_list()) for column in frame.iter_columns()]
+        return [(column.name, values_of(column)) for column in frame.iter_columns()]
     if library == "pyarrow":
-        return [(name, column.to_pylist()) for name, column in zip(frame.column_names, frame.columns, strict=True)]
+        return list(zip(frame.column_names, map(values_of, frame.columns), strict=True))
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
     named = [*frame.items(), *((name, frame.index.get_level_values(name)) for name in levels)]
-    return [(name, column.tolist()) for name, column in named]
+    return [(name, values_of(column)) for name, column in named]
 
 
 def plain_columns(data: Mapping[Any, Any] | list[Any]) -> list[tuple[object, Iterable[object]]]:
@@ -106,7 +124,7 @@ def read_parquet(path: Path) -> Frame:
 
 
 def is_parquet(path: Path) -> bool:
-    return path.suffix.lower() in (".parquet", ".pq") or (path.is_dir() and any(path.rglob("*.parquet")))
+    return path.suffix.lower() in (".parquet", ".pq") or (os.path.isdir(path) and any(path.rglob("*.parquet")))
 
 
 @dataclass
@@ -125,7 +143,12 @@ class Input:
         if type(data).__module__.startswith("pyspark"):
             raise _core.InputError("for a Spark table, call conspect.spark.analyze")
         if is_path(data):
-            return Input.of_paths([Path(data).expanduser()])
+            path = os.path.expanduser(data)
+            if isinstance(data, str) and " " in data and not os.path.exists(path):
+                raise _core.InputError(f"there is no file {data[:80]!r}; to give one text, put it in a list")
+            return Input.of_paths([Path(path)])
+        if hasattr(data, "dtype") and getattr(data.dtype, "names", None):  # NumPy's records
+            data = {name: data[name] for name in data.dtype.names}
         if library_of(data) or hasattr(data, "__arrow_c_stream__"):
             frame = as_frame(data)
             return Input.of_columns(to_cells(frame_columns(frame)), name or "table", frame)
@@ -153,20 +176,35 @@ def make_frame(columns: Mapping[str, list[Any]], like: Frame = None) -> Frame:
     if library is None:
         return dict(columns)
     module = importlib.import_module(library)
-    return module.table(columns) if library == "pyarrow" else module.DataFrame(columns)
+    # Left without a type, these would keep one batch's table from joining the next.
+    empty = [name for name, cells in columns.items() if cells and all(cell is None for cell in cells)]
+    if library == "pyarrow":
+        nulls = {name: module.array(columns[name], "double" if name in FRACTIONS else "string") for name in empty}
+        return module.table({**columns, **nulls})
+    if library == "polars":
+        return module.DataFrame(columns, schema_overrides={name: float if name in FRACTIONS else str for name in empty})
+    return module.DataFrame(columns).astype({name: float for name in empty if name in FRACTIONS})
 
 
 def typed(columns: Columns, **types: type) -> dict[str, list[Any]]:
     return {name: [types.get(name, str)(cell) if cell else None for cell in cells] for name, cells in columns}
 
 
-def document_frame(columns: Columns, like: Frame, lines_up: bool, own: int, with_cells: bool = False) -> Frame:
-    """The columns of documents.csv, of which the first few are Conspect's `own`.
+def label_rows(documents: Frame, ids: list[str], first: Frame) -> Frame:
+    """The records of the pandas table `first` get its index, and those that were added to it their ids."""
+    if library_of(first) != "pandas":
+        return documents
+    labels = {record: record for record in ids} | dict(zip(dict.fromkeys(ids), first.index, strict=False))
+    return documents.set_axis(
+        importlib.import_module("pandas").Index([labels[record] for record in ids], object, tupleize_cols=False)
+    )
 
-    If the records are the rows of `like`, the result has its index, and unless `with_cells`, its columns as they were.
+
+def document_frame(columns: Columns, like: Frame, own: int, with_cells: bool) -> Frame:
+    """The columns of documents.csv for the rows of `like`, of which the first few are Conspect's `own`.
+
+    The result has the table's index, and unless `with_cells`, its columns as they were.
     """
-    if like is None or not lines_up:
-        return make_frame(typed(columns, fit=float), like)
     repeats = len(columns[0][1]) // len(like)
     rows = [row for row in range(len(like)) for _ in range(repeats)]
     library = library_of(like)

@@ -21,6 +21,7 @@
 #include "pipeline/census_report.h"
 #include "program.h"
 #include "report/files.h"
+#include "report/report.h"
 #include "text/csv_cells.h"
 
 namespace conspect::python {
@@ -83,6 +84,17 @@ std::string execute(const Call& call) {
     printed = std::move(capture.text);
   });
   return printed;
+}
+
+std::string analyze(const Call& call) {
+  std::string notice;
+  call.run([&](const cli::Arguments& arguments, cli::Console& console) {
+    for (const ReportFile& file : report_files()) cli::protect_input(arguments.input, arguments.output / file.name);
+    const Monitor monitor = console.monitor();
+    notice =
+        sharing_notice(run(read_corpus(arguments.input, monitor), arguments.options, arguments.output, monitor).output);
+  });
+  return notice;
 }
 
 nb::bytes render(const Call& call, const std::string& name) {
@@ -235,7 +247,7 @@ void define(nb::module_& module) {
       .def("place", &OpenAssigner::place);
   module.def("execute", execute).def("run_program", run_program).def("read_texts", read_texts).def("render", render);
   module.def("parse_output", [](const nb::bytes& csv) { return parse_output({csv.c_str(), csv.size()}); });
-  module.def("copy_project", copy).def("export_model", export_for_assigning);
+  module.def("analyze", analyze).def("copy_project", copy).def("export_model", export_for_assigning);
   module.def("add_from_corpus", add_from_corpus).def("report_census", report);
 }
 

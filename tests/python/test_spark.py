@@ -1,10 +1,13 @@
 """On a real cluster. The last test kills one of its workers."""
 
+import contextlib
 import json
 import random
+import re
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -16,6 +19,9 @@ from runs import at_level, subject
 import conspect
 import conspect.spark
 
+pytestmark = pytest.mark.filterwarnings("error:PySpark does not yet fully support pandas:FutureWarning:pyspark.sql")
+
+ROOT = Path(__file__).resolve().parents[2]
 OPTIONS = {"text": "the.review", "date": "day", "compare": ["shop"], "sample": 150, "quiet": True}
 PARTITIONS = 23
 # Optimizing would take longer than these jobs do.
@@ -29,7 +35,9 @@ RARE = [
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with Cluster(tmp_path_factory.mktemp("cluster"), **SHORT_LIVED) as running:
+    """Spark takes relative paths from the folder that it started in."""
+    folder = tmp_path_factory.mktemp("cluster")
+    with contextlib.chdir(folder), Cluster(folder, **SHORT_LIVED) as running:
         yield running
 
 
@@ -120,6 +128,32 @@ def test_bad_options_are_refused(table, options, message, tmp_path):
     with pytest.raises(conspect.InputError, match=message):
         conspect.spark.analyze(table, output=tmp_path, **OPTIONS | options)
     assert not any(tmp_path.iterdir())
+
+
+def test_bytes_that_are_not_utf8_stop_nothing(table, tmp_path):
+    broken = table.where("id LIKE '%77'").selectExpr(
+        "id", "concat(`the.review`, string(X'FF')) AS text", "concat(shop, string(X'FF')) AS shop"
+    )
+    options = {"text": "text", "compare": "shop", "embedding_model": "lexical"}
+    placed = conspect.spark.analyze(broken, output=tmp_path, quiet=True, **options)
+    alone = conspect.load(tmp_path / "project").assign(broken.toArrow().sort_by("id"))
+    assert [row["theme_id"] for row in collected(placed)] == alone["theme_id"].to_pylist()
+    assert placed.where("theme_id IS NOT NULL").count() > 12
+
+
+def test_a_wrong_table_is_refused_on_the_driver(rows, table, job, tmp_path):
+    with pytest.raises(conspect.InputError, match="1 text column"):
+        conspect.spark.assign(table, job[0] / "project", text=["the.review", "shop"])
+    with pytest.raises(conspect.InputError, match="no Spark table"):
+        conspect.spark.analyze(rows, output=tmp_path, **OPTIONS)
+
+
+def test_the_manuals_snippets_run(cluster, capsys):
+    (cluster.folder / "examples").symlink_to(ROOT / "examples")
+    exec("\n".join(re.findall("```python\n(.*?)```", (ROOT / "docs/spark.md").read_text(), re.S)), {})
+    theme = conspect.load(cluster.folder / "out/project").assign(["The app logs me out"])["theme_id"][0]
+    assert re.search(rf"logs me out *\|{theme} *\|", capsys.readouterr().out)
+    assert len(pd.read_parquet(cluster.folder / "placed")) == len(pd.read_csv(ROOT / "examples/feedback.csv"))
 
 
 def test_other_partitions_and_a_lost_worker_change_nothing(cluster, table, job, tmp_path):

@@ -55,6 +55,52 @@ def test_a_filtered_index_and_nulls_line_up(texts):
     )
 
 
+@pytest.mark.parametrize("levels", [[], ["stars"]])
+def test_the_index_still_lines_up_after_an_addition(levels, texts):
+    frame = pd.DataFrame({"review": texts, "stars": 3}, index=range(179, 0, -2))
+    frame = frame.set_index(levels, append=True) if levels else frame
+    analysis = conspect.analyze(frame, text="review", **LEXICAL)
+    analysis.add({"review": ["The soup was cold again"]})
+    assert frame.assign(echo=analysis.documents["review"])["echo"].tolist() == texts
+    assert analysis.documents["review"]["91"] == "The soup was cold again"
+
+
+@pytest.mark.parametrize(("make", "join"), [(pl.DataFrame, pl.concat), (pa.table, pa.concat_tables)])
+def test_batches_have_the_same_types_whatever_is_null(make, join, texts):
+    analysis = conspect.analyze(texts, **LEXICAL)
+    both = pa.table(join([analysis.assign(make({"text": [text]})) for text in (texts[0], "")]))
+    assert both["note"].to_pylist() == [None, "set aside: blank"] and both["fit"].type == pa.float64()
+
+
+@pytest.mark.parametrize(
+    "make", [dict, pd.DataFrame, pl.DataFrame, pa.table, lambda given: pd.DataFrame(given).to_records()]
+)
+def test_numpys_numbers_and_dates_are_read_as_they_are_shown(make, texts):
+    doses = np.array([np.nan, 1.1, 2] * 30, np.float32)
+    days = np.array(["NaT", "2026-01-01", "2026-02-01"] * 30, "datetime64[ns]")
+    given = make({"text": texts, "dose": doses, "day": days})
+    result = conspect.analyze(given, text="text", compare="dose", date="day", **LEXICAL).result
+    assert result["compare"][0]["values"] == ["1.1", "2"]
+    assert result["compare"][0]["left_out"]["blank"] == result["time"]["undated"] == 30
+
+
+@pytest.mark.parametrize("make", [pd.Series, pl.Series, pa.array])
+def test_own_embeddings_as_a_column(make, texts):
+    vectors = embed_words(texts)
+    expected = conspect.analyze(texts, embeddings=vectors).result["themes"]
+    found = conspect.analyze([*texts, None], embeddings=make([*vectors.tolist(), None])).result["themes"]
+    assert found == expected != []
+
+
+def test_the_notice_on_the_files_waits_until_they_are_saved(texts, tmp_path, capsys):
+    analysis = conspect.analyze(texts, embedding_model="lexical")
+    assert "report.html" not in capsys.readouterr().err
+    analysis.save(tmp_path / "saved")
+    assert "report.html holds only" in capsys.readouterr().err
+    conspect.analyze(texts, embedding_model="lexical", output=tmp_path / "named")
+    assert "report.html holds only" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
 def test_tables_come_back_in_the_users_library(make, texts):
     given = make({"text": [None, *texts], "theme": list(range(91))})
@@ -120,6 +166,9 @@ def test_own_embeddings_as_an_array_or_a_function(texts, command, tmp_path):
         ([["a", "b"]], {}, "list of lists"),
         ({"a": ["x"], "b": []}, {}, "differ in length"),
         ("missing.csv", {}, "missing.csv"),
+        pytest.param("The soup was cold. " * 300, {}, "put it in a list", id="one text"),
+        pytest.param("汤凉了" * 300, {}, "too long", id="one text without spaces"),
+        (["The soup was cold"], {"codebook": []}, "^`codebook`: it holds no names"),
         ({"review": ["The soup was cold"]}, {"text": "reviews"}, "`text`.*reviews"),
         (["The soup was cold"], {"colour": "red"}, "`colour`"),
         (["The soup was cold"], {"themes": -1}, "`themes`"),

@@ -9,10 +9,11 @@ import pyarrow as pa
 from pyspark import StorageLevel
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
+from pyspark.sql.classic.dataframe import DataFrame as ClassicDataFrame
 
 from .. import _analysis, _core
 from .._analysis import Analysis
-from .._calls import calling, write_progress
+from .._calls import calling, tell
 from .._options import AnalysisOptions, FilePath, InputOptions, Names, SummaryOptions
 from ._census import IS_ANSWER, check_strata, date_precision, write_report
 from ._executor import ADDED, Model, gather_moments, merge_moments
@@ -31,6 +32,7 @@ from ._rows import (
     without_clashes,
 )
 
+SAMPLE_ROWS = 100_000
 SAMPLE_BYTES = 200_000_000
 # The second look places so many times the sample, and searches the fifth that fits worst.
 LOOK_FACTOR = 20
@@ -38,6 +40,10 @@ MOST_MISFITS = 48_000
 CANDIDATES_PER_THEME = 30
 ALERT_CANDIDATES = 300
 HIDDEN = [name for name in ADDED if name.startswith("_")]
+SHARING_NOTICE = (
+    "report.html holds only texts from the sample, their ids and the columns that you named. The folder project holds "
+    "the whole sample, and neither its conspect.db nor the returned table is ever masked."
+)
 REFUSED = {
     "where": "filter the table instead",
     "question": "filter the table, and analyse each question by itself",
@@ -48,6 +54,13 @@ REFUSED = {
     "xlsx": "a workbook cannot hold so many rows",
     "distribution_file": "the executors gather the corpus's own",
 }
+
+
+def check_table(table: object) -> None:
+    if not isinstance(table, DataFrame):
+        raise _core.InputError(f"this is no Spark table; for a {type(table).__name__}, leave out `.spark`")
+    if not isinstance(table, ClassicDataFrame):
+        raise _core.InputError("Spark Connect cannot broadcast the model; use a session that has a SparkContext")
 
 
 def check_options(options: Mapping[str, Any], sample: int) -> None:
@@ -116,8 +129,7 @@ class Job:
         self.taken: list[pa.Table] = []
 
     def tell(self, message: str) -> None:
-        if not self.options.get("quiet"):
-            write_progress(f"{message}\n".encode())
+        tell(message, self.options)
 
     def add(self, analysis: Analysis, rows: pa.Table, are_misfits: bool) -> None:
         if rows.num_rows == 0:
@@ -163,7 +175,11 @@ class Job:
 
 
 def analyze(
-    table: DataFrame, *, output: FilePath = "table-conspect", sample: int = 100_000, **options: Unpack[AnalysisOptions]
+    table: DataFrame,
+    *,
+    output: FilePath = "table-conspect",
+    sample: int = SAMPLE_ROWS,
+    **options: Unpack[AnalysisOptions],
 ) -> DataFrame:
     """The table with each row's `theme_id`, `theme`, `fit` and `note`; it is cached on the executors.
 
@@ -172,6 +188,7 @@ def analyze(
     """
     given: dict[str, Any] = dict(options)
     folder = Path(output).expanduser().absolute()
+    check_table(table)
     check_options(given, sample)
     check_folder(folder, bool(given.get("overwrite")))
     frame, roles = settle_roles(table, given)
@@ -184,7 +201,7 @@ def analyze(
     check_strata(frame, roles, precision)
 
     job.tell(f"Finding themes in {job.taken[0].num_rows:,} of {total:,} texts")
-    analysis = _analysis.analyze(as_input(job.taken[0], roles, job.name), output=folder / "project", **given)
+    analysis = _analysis.find_themes(as_input(job.taken[0], roles, job.name), folder / "project", given)
     has_themes = bool(analysis.result["themes"])
     if total > sample and has_themes and not given.get("themes"):
         job.look_again(analysis, LOOK_FACTOR * sample / total, total)
@@ -200,15 +217,20 @@ def analyze(
         reporting["distribution_file"] = folder / "distribution"
         job.save_distribution(placed, model, folder / "distribution")
     write_report(placed, roles, precision, list(model.names), folder, reporting)
+    if not roles.id:
+        job.tell("The table has no `id`, so the report's record numbers are the ids in project/documents.csv.")
+    job.tell(f"{SHARING_NOTICE} {analysis.result.get('masking', '')}".strip())
     job.tell(f"Report: {folder / 'report.html'}")
     return placed.drop(*HIDDEN)
 
 
 def assign(table: DataFrame, project: Analysis | FilePath, *, text: Names | None = None) -> DataFrame:
     """The table with each row's theme in a project of one question. Like any Spark table, it is worked out late."""
+    check_table(table)
     analysis = project if isinstance(project, Analysis) else _analysis.load(project)
     if "questions" in analysis.result or analysis.result["method"]["model"] == "vectors":
         raise _core.InputError("on Spark, a project must have one question, and an `embedding_model`")
     frame, roles = settle_roles(table, {"text": text or analysis.result["text_column"]})
+    analysis.assign({name: [""] for name in roles.text}, text=roles.text)  # to fail here, and not on the executors
     model = Model.broadcast(analysis, frame.sparkSession.sparkContext)
     return place_rows(frame, model, roles.text, with_mentions=False).drop(*HIDDEN)

@@ -16,7 +16,7 @@ from .. import _core
 from .._analysis import Analysis
 from .._calls import calling
 from .._jobs import fit_distribution, merge_distributions
-from .._tables import Input
+from .._tables import Input, to_cells, values_of
 
 MODEL_SUFFIXES = (".json", ".safetensors", ".txt")
 #: What placing adds to each row, with Spark's types. Only the first four reach the user.
@@ -87,7 +87,7 @@ class Model:
 
 def read_batch(batch: pa.RecordBatch, text: Sequence[int]) -> tuple[Input, list[str]]:
     """The texts alone, and their columns' names."""
-    columns = [(f"text {at}", batch.column(at).fill_null("").to_pylist()) for at in text]
+    columns = to_cells((f"text {at}", values_of(batch.column(at))) for at in text)
     return Input.of_columns(columns), [name for name, _ in columns]
 
 

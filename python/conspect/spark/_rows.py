@@ -1,6 +1,7 @@
 """A Spark table's columns in their parts, and bounded samples of its rows."""
 
 import functools
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -50,7 +51,9 @@ def without_clashes(frame: DataFrame) -> tuple[DataFrame, dict[str, str]]:
 def map_batches(frame: DataFrame, work: Callable[..., Any], text: Sequence[str], schema: Any) -> DataFrame:
     """Columns go by their numbers, as `mapInArrow` fails on a name with a dot."""
     numbered = frame.toDF(*(f"column{at}" for at in range(len(frame.columns))))
-    return numbered.mapInArrow(functools.partial(work, text=[frame.columns.index(name) for name in text]), schema)
+    with warnings.catch_warnings():  # Arrow's batches never pass through pandas
+        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", FutureWarning)
+        return numbered.mapInArrow(functools.partial(work, text=[frame.columns.index(name) for name in text]), schema)
 
 
 def place_rows(frame: DataFrame, model: Model, text: Sequence[str], with_mentions: bool) -> DataFrame:
@@ -87,7 +90,7 @@ class Roles:
         """As text. A time is as the session's zone shows it."""
         if name == self.date:
             return F.date_format(named(name).try_cast("timestamp"), "yyyy-MM-dd HH:mm:ss").alias(name)
-        return named(name).cast("string").alias(name)
+        return F.make_valid_utf8(named(name).cast("string")).alias(name)
 
     def cells(self, frame: DataFrame, *more: str) -> DataFrame:
         """Each row's cells, with a key that orders rows at random, however they are partitioned."""
