@@ -1,11 +1,12 @@
 """Measures the coding of mentions: second themes, tone and the watch list.
 
-    python bench/coding.py [joins|tone|facts|languages|watch|alerts]... [-- OPTIONS FOR conspect run]
+    python bench/coding.py [joins|endings|tone|facts|languages|watch|alerts]... [-- OPTIONS FOR conspect run]
 
 No label reaches the program. `alerts` prints the top of the list on real data, for reading.
 """
 
 import csv
+import itertools
 import json
 import random
 import subprocess
@@ -129,6 +130,28 @@ def joins(options: list[str]) -> None:
     print(f"Themes: {len(set(mixed.themes) - {''})} among singles, {len(set(alone.themes) - {''})} of joins alone")
 
 
+def endings(options: list[str]) -> None:
+    """Long texts, of which the first get a last paragraph from one class of another set."""
+    entries = labelled("banking77")
+    planted = [text.strip() for text, label in entries if label == entries[0][1]][:30]
+    table = []
+    for name, unit in itertools.product(["hotel-reviews", "bbc-news"], ["auto", "sentence"]):
+        hosts = [row["text"] for row in documents(name)[:150]]
+        texts = [f"{host}\n\n{end}".strip() for host, end in itertools.zip_longest(hosts, planted, fillvalue="")]
+        coded = code(texts, ["--unit", unit, *options])
+        own, others = Counter[str](), Counter[str]()
+        for at, mentions in enumerate(coded.mentions):
+            for mention in mentions:
+                is_planted = at < len(planted) and int(mention["start"]) > len(hosts[at].encode())
+                (own if is_planted else others)[mention["theme_id"]] += 1
+        key = max(own.keys() - {""}, key=lambda theme: (own[theme], theme))
+        quotes = next(theme["summary"] for theme in coded.result["themes"] if theme["id"] == key)
+        quoted = sum(any(quote["text"] in end for end in planted) for quote in quotes)
+        held = [f"{own[key]} of {own.total()}", str(others[key]), f"{quoted} of {len(quotes)}"]
+        table.append([name, unit, *held])
+    print_table(["Set", "--unit", "Planted mentions in one theme", "Its other mentions", "Its quotes planted"], table)
+
+
 def score_signs(pairs: list[tuple[int, int]]) -> list[str]:
     """Balanced accuracy of what is marked, and the share unclear, from pairs of a truth and a verdict."""
     marked = [[verdict == side for truth, verdict in pairs if truth == side and verdict] for side in (1, -1)]
@@ -216,7 +239,7 @@ def alerts(options: list[str]) -> None:
 
 
 def main() -> None:
-    suites = {suite.__name__: suite for suite in (joins, tone, facts, languages, watch, alerts)}
+    suites = {suite.__name__: suite for suite in (joins, endings, tone, facts, languages, watch, alerts)}
     arguments = [*sys.argv[1:], "--"]
     end = arguments.index("--")
     for name in arguments[:end] or suites:
