@@ -35,7 +35,7 @@ struct Concern {
 
 struct WatchModel {
   std::vector<Concern> concerns;
-  /// Unit vectors of everyday remarks in like words. Only the default list has them.
+  /// Unit vectors of everyday remarks in like words.
   Matrix harmless;
 };
 

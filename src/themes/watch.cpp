@@ -42,6 +42,8 @@ constexpr float kBaseScore = 0.1F;
 constexpr float kDenial = 0.1F;
 constexpr float kSupposition = 0.12F;
 constexpr float kPraise = 0.07F;
+// Vectors put "friendly driver" beside "rude driver".
+constexpr float kOppositePraise = 0.3F;
 // For each word that a clause has fewer than a full report: a scrap is near to everything.
 constexpr float kScrap = 0.015F;
 constexpr std::size_t kFullWords = 11;
@@ -51,9 +53,14 @@ struct Wording {
   std::vector<std::string> phrases;
 };
 
-std::vector<Wording> default_wordings(std::span<const List> lists) {
+/// The default concerns, and last the harmless remarks.
+std::vector<List> read_stock() {
+  return read_lists("src/themes/lists/watch.txt");
+}
+
+std::vector<Wording> default_wordings(std::span<const List> stock) {
   std::vector<Wording> wordings;
-  for (const List& list : lists) {
+  for (const List& list : stock.first(stock.size() - 1)) {
     const auto label = std::ranges::find_if(list.lines, [](auto line) { return line.starts_with(kCuesLabel); });
     Wording& wording = wordings.emplace_back(Wording{{.name = std::string(list.title)}});
     for (const std::string_view example : List{"", {list.lines.begin(), label}}.entries('|'))
@@ -66,7 +73,19 @@ std::vector<Wording> default_wordings(std::span<const List> lists) {
   return wordings;
 }
 
-Wording word_code(const Code& code, const Languages& languages) {
+const Wording* find_namesake(std::string_view name, std::span<const Wording> defaults) {
+  const auto found = std::ranges::find(defaults, fold(name), [](const Wording& one) { return fold(one.concern.name); });
+  return found == defaults.end() ? nullptr : &*found;
+}
+
+Wording word_code(const Code& code, std::span<const Wording> defaults, const Languages& languages) {
+  if (const Wording* namesake = find_namesake(code.name, defaults)) {
+    Wording wording = *namesake;
+    wording.concern.name = code.name;
+    std::ranges::copy(code.examples, std::back_inserter(wording.phrases));
+    if (!code.description.empty()) wording.phrases.push_back(code.description);
+    return wording;
+  }
   Wording wording{{.name = code.name}, code.examples};
   wording.phrases.push_back(code.name);
   if (!code.description.empty()) wording.phrases.push_back(code.description);
@@ -127,23 +146,27 @@ float likeness(const Matrix& rows, std::span<const float> vector) {
 
 /// Sets each concern's direction against the corpus, as a linear discriminant: among complaints about bills, a word of
 /// bills is no sign of fraud. The harmless remarks stand in for most of a tiny corpus.
-void aim(WatchModel& model, const Matrix& sample, const Matrix& harmless, float pooled_share) {
+void aim(WatchModel& model, const Matrix& sample, std::span<const Wording> defaults) {
   constexpr float kPriorClauses = 100;
   const float trust = static_cast<float>(sample.rows()) / (static_cast<float>(sample.rows()) + kPriorClauses);
-  std::vector<float> usual = mean_row(harmless);
+  std::vector<float> usual = mean_row(model.harmless);
   scale(usual, 1 - trust);
   if (sample.rows() > 0) add_scaled(usual, mean_row(sample), trust);
-  std::vector<float> pooled(usual.size());
-  for (const Concern& concern : model.concerns)
-    add_scaled(pooled, mean_row(concern.examples), pooled_share / static_cast<float>(model.concerns.size()));
+  Matrix grave(0, usual.size());
+  for (const Concern& concern : model.concerns) {
+    if (find_namesake(concern.name, defaults) != nullptr) grave.add_row(mean_row(concern.examples));
+  }
   Matrix gaps(0, usual.size());
   for (const Concern& concern : model.concerns) {
-    std::vector<float> gap = pooled;
-    add_scaled(gap, mean_row(concern.examples), 1 - pooled_share);
+    std::vector<float> gap = mean_row(concern.examples);
+    if (find_namesake(concern.name, defaults) != nullptr) {
+      scale(gap, 1 - kPooledShare);
+      add_scaled(gap, mean_row(grave), kPooledShare);
+    }
     add_scaled(gap, usual, -1);
     gaps.add_row(gap);
   }
-  Matrix everyday = harmless;
+  Matrix everyday = model.harmless;
   for (std::size_t row = 0; row < sample.rows(); ++row) everyday.add_row(sample.row(row));
   for (std::size_t row = 0; row < everyday.rows(); ++row) add_scaled(everyday.row(row), usual, -1);
   const float ridge =
@@ -186,12 +209,13 @@ float count_suppositions(std::string_view text, std::span<const Word> words) {
 
 WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& texts, const Matrix& sample,
                      const Encoder& encoder, const Monitor& monitor) {
-  const std::vector<List> stock = read_lists("src/themes/lists/watch.txt");
+  const std::vector<List> stock = read_stock();
+  const std::vector<Wording> defaults = default_wordings(stock);
   std::vector<Wording> wordings;
   if (list) {
-    for (const Code& code : *list) wordings.push_back(word_code(code, texts.languages()));
+    for (const Code& code : *list) wordings.push_back(word_code(code, defaults, texts.languages()));
   } else {
-    wordings = default_wordings(std::span(stock).first(stock.size() - 1));
+    wordings = defaults;
   }
   WatchModel model;
   if (wordings.empty()) return model;
@@ -204,18 +228,21 @@ WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& 
     model.concerns.push_back(std::move(concern));
   }
   if (!encoder.knows_meanings()) return model;
-  Matrix harmless = encode_units(encoder, stock.back().entries('|'), monitor);
-  aim(model, sample, harmless, list ? 0 : kPooledShare);
-  // They are harmless only beside the default concerns: a user may be watching for rude staff.
-  if (!list) model.harmless = std::move(harmless);
+  model.harmless = encode_units(encoder, stock.back().entries('|'), monitor);
+  aim(model, sample, defaults);
   return model;
 }
 
 Watcher::Watcher(const WatchModel& model, const Languages& languages, const Encoders& encoders)
     : model_(model), languages_(languages), encoders_(encoders), finders_(languages.all().size()) {
+  const std::vector<Wording> defaults = default_wordings(read_stock());
   std::map<std::string_view, std::vector<Cue>> by_phrase;
   for (std::uint32_t index = 0; index < model.concerns.size(); ++index) {
     const Concern& concern = model.concerns[index];
+    const bool is_stock = find_namesake(concern.name, defaults) != nullptr;
+    const Language& language = languages.of(concern.name);
+    const float feeling = read_leaning(concern.name, split_words(concern.name, language), language).feeling;
+    kinds_.push_back({is_stock, !is_stock && feeling < 0});
     for (std::size_t cue = 0; cue < concern.cues.size(); ++cue)
       by_phrase[concern.cues[cue]].push_back({index, concern.cue_weights[cue]});
   }
@@ -252,23 +279,24 @@ Suspicion Watcher::screen(std::string_view text, std::span<const Word> words, co
 Suspicion Watcher::examine(std::string_view text, const Language& language, std::span<const float> vector) const {
   const std::vector<Word> words = split_words(text, language);
   const std::vector<float> cues = weigh_cues(text, words, language);
-  const bool has_harmless = model_.harmless.rows() > 0;
-  const float base =
-      has_harmless ? kBaseScore - kHarmlessWeight * encoders_.closeness(likeness(model_.harmless, vector)) : 0;
+  const float harmless = encoders_.closeness(likeness(model_.harmless, vector));
   std::vector<float> scores;
   for (std::size_t index = 0; index < cues.size(); ++index) {
     const Concern& concern = model_.concerns[index];
     const float near = encoders_.closeness(likeness(concern.examples, vector));
     const float along = distance_along(concern, vector) / std::sqrt(1 - encoders_.unrelated_cosine);
+    // The remarks are harmless only beside the stock concerns: a user may be watching for lost bags.
+    const float base = kinds_[index].is_stock ? kBaseScore - kHarmlessWeight * harmless : 0;
     const float meaning = base + std::lerp(along, near, kNearShare);
     scores.push_back(concern.direction.empty() ? kLoneCue * cues[index] : kCue * cues[index] + meaning);
   }
   const std::uint32_t best = best_index(scores);
-  // "If this goes on I will sue" is just what a user's list may be after. Cues alone cannot tell.
-  const bool needs_facts = has_harmless || model_.concerns[best].direction.empty();
-  const float doubt = (cues[best] < 0 ? kDenial : 0) +
-                      (needs_facts ? kSupposition * count_suppositions(text, words) : 0) +
-                      (read_leaning(text, words, language).feeling > 0 ? kPraise : 0) +
+  const auto [is_stock, complains] = kinds_[best];
+  // "If this goes on I will sue" may be just what a user is after.
+  const float suppositions = is_stock ? count_suppositions(text, words) : 0;
+  const float praise = complains ? kOppositePraise : kPraise;
+  const float doubt = (cues[best] < 0 ? kDenial : 0) + kSupposition * suppositions +
+                      (read_leaning(text, words, language).feeling > 0 ? praise : 0) +
                       kScrap * static_cast<float>(kFullWords - std::min(words.size(), kFullWords));
   return {best, scores[best] - doubt};
 }

@@ -13,8 +13,9 @@
 
 namespace conspect {
 
-/// Embeds a watch list: the user's, or else abuse, danger, fraud and breach of privacy. A cue that many of `texts` hold
-/// counts for little. `sample` has the unit vectors of some of their clauses.
+/// Embeds a watch list: the user's, or else abuse, danger, fraud and breach of privacy. A user's entry with one of
+/// those names has its stock wordings too. A cue that many of `texts` hold counts for little. `sample` has the unit
+/// vectors of some of their clauses.
 WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& texts, const Matrix& sample,
                      const Encoder& encoder, const Monitor& monitor);
 
@@ -28,15 +29,15 @@ struct Suspicion {
 class Watcher {
  public:
   /// The least score, by `examine`, of a clause that is worth a look.
-  static constexpr float kBar = 0.29F;
+  static constexpr float kBar = 0.3F;
 
   Watcher(const WatchModel& model, const Languages& languages, const Encoders& encoders);
 
   /// A first look, cheap enough for every clause. Cues make up for the rare words that a student's vector lacks.
   Suspicion screen(std::string_view text, std::span<const Word> words, const Language& language,
                    std::span<const float> vector) const;
-  /// A close look, with the precise encoder's vector. What is denied or praised scores low, and under the default
-  /// list what is only supposed.
+  /// A close look, with the precise encoder's vector. What is denied or praised scores low, and for a stock concern
+  /// what is only supposed.
   Suspicion examine(std::string_view text, const Language& language, std::span<const float> vector) const;
 
  private:
@@ -45,12 +46,20 @@ class Watcher {
     float weight;
   };
 
+  struct Kind {
+    /// Whether it is one of the default list.
+    bool is_stock;
+    /// Whether it is the user's and its name complains, so that praise is its opposite.
+    bool complains;
+  };
+
   /// By concern: the weight of its cues, which is negative for one that is denied.
   std::vector<float> weigh_cues(std::string_view text, std::span<const Word> words, const Language& language) const;
 
   const WatchModel& model_;
   const Languages& languages_;
   const Encoders& encoders_;
+  std::vector<Kind> kinds_;
   /// Each phrase's cues, and by language what finds the phrases.
   std::vector<std::vector<Cue>> cues_;
   std::vector<PhraseFinder> finders_;

@@ -104,6 +104,14 @@ def test_the_users_watch_list_may_seek_what_the_default_calls_harmless(conspect,
     assert alerts_of(Run(conspect, tmp_path, [*THREE, *wanted], "--watch", watch)) == wanted
 
 
+def test_a_users_entry_may_keep_a_default_concern_and_does_not_list_its_opposite(conspect, tmp_path):
+    watch = tmp_path / "watch.txt"
+    watch.write_text("abuse\nRude driver\n")
+    wanted = {REPORTS["Abuse"]: "abuse", "The driver was rude to my neighbour about the van.": "Rude driver"}
+    texts = [*THREE, *wanted, REPORTS["Fraud"], "The driver was friendly and polite to my neighbour."]
+    assert alerts_of(Run(conspect, tmp_path, texts, "--watch", watch)) == wanted
+
+
 def test_in_a_debate_each_side_is_quoted_by_one_who_takes_it(conspect, tmp_path):
     against = "Cannabis should not be legalized."
     texts = [f"{kind} cannabis should be legal." for kind in ("Medical", "Recreational", "Home-grown", "All")]
