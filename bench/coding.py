@@ -198,11 +198,11 @@ def facts(options: list[str]) -> None:
 
 
 def languages(options: list[str]) -> None:
-    cases = defaultdict(list)
+    by_language: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for language, side, texts in read_cases("tone_cases.txt"):
-        cases[language] += [(text.strip(), SIGNS[side]) for text in texts.split("|")]
+        by_language[language] += [(text.strip(), SIGNS[side]) for text in texts.split("|")]
     table = []
-    for language, own in cases.items():
+    for language, own in by_language.items():
         coded = code([text for text, _ in own], ["--embedding-model", MULTILINGUAL, *options])
         table.append([language, *score_tone(coded, [sign for _, sign in own])[:3]])
     print_table(["Language", "Texts", "Balanced accuracy", "Unclear"], table)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "metrics/significance.h"
@@ -169,7 +170,7 @@ class Follower {
     const double overall = (trend.before.count.weighted + trend.after.count.weighted) /
                            (trend.before.base.weighted + trend.after.base.weighted);
     Mix mix{comparison};
-    double largest = -INFINITY;
+    double largest = -std::numeric_limits<double>::infinity();
     for (std::size_t group = 0; group < groups.labels.size(); ++group) {
       double bases[2] = {};
       double mentions = 0;

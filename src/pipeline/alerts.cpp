@@ -79,8 +79,8 @@ void Suspects::trim_queue(Queue& queue) const {
   std::ranges::sort(queue.suspects, {}, [&](const Suspect& one) {
     return std::tuple(-one.score, one.passage.text, one.passage.span.begin, corpus.keys[one.record]);
   });
-  const auto repeats = std::ranges::unique(queue.suspects, {}, &Suspect::passage);
-  queue.suspects.erase(repeats.begin(), repeats.end());
+  const auto is_repeat = [](const Suspect& one, const Suspect& next) { return one.passage == next.passage; };
+  queue.suspects.erase(std::unique(queue.suspects.begin(), queue.suspects.end(), is_repeat), queue.suspects.end());
   if (queue.suspects.size() < quota_) return;
   queue.suspects.resize(quota_);
   queue.floor = queue.suspects.back().score;

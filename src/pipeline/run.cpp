@@ -33,23 +33,23 @@ Settings settings_of(const Options& options) {
 
 }  // namespace
 
-Study run(Corpus corpus, const Options& options, const fs::path& path, const Monitor& monitor) {
+Study run(Corpus corpus, const Options& options, const fs::path& folder, const Monitor& monitor) {
   const ThreadLimit limit(options.threads);
   if (!options.embedding.vectors.empty()) only_question(corpus, "--vectors");
   const std::vector<Question> questions = find_questions(corpus);
   check_codebook(options, questions);
   if (options.output.xlsx) check_fits_workbook(corpus);
-  OutputFolder folder(path, monitor);
-  if (!options.overwrite) folder.protect_user_work();
+  OutputFolder output(folder, monitor);
+  if (!options.overwrite) output.protect_user_work();
   Project project{.study = {.output = options.output, .batches = {{corpus.name, corpus.size()}}},
                   .settings = settings_of(options)};
   Study& study = project.study;
   study.corpus = std::make_shared<const Corpus>(std::move(corpus));
-  Servers servers(*study.corpus, options, path, monitor);
+  Servers servers(*study.corpus, options, folder, monitor);
   Chat* chat = servers.chat ? &*servers.chat : nullptr;
-  VectorStore store(path, /*may_write=*/true);
+  VectorStore store(folder, /*may_write=*/true);
 
-  PendingFile database(path / kDatabaseName, study.corpus->readers);
+  PendingFile database(folder / kDatabaseName, study.corpus->readers);
   ProjectFile file(database.temporary_path(), ProjectFile::Access::kCreate, study.corpus->size());
   for (std::size_t index = 0; index < questions.size(); ++index) {
     if (questions.size() > 1)
@@ -67,7 +67,7 @@ Study run(Corpus corpus, const Options& options, const fs::path& path, const Mon
 
   file.write(project, monitor);
   store.copy_to(file.database());
-  folder.publish(study, file, [&] {
+  output.publish(study, file, [&] {
     file.commit();
     servers.replies.copy_to(database.temporary_path());
     database.commit();

@@ -67,7 +67,8 @@ std::vector<Samples> sample_mentions(const Analysis& analysis, std::span<const S
     if (!theme || tone == Tone::unclear || source.end - source.start > kLongestQuote || is_hidden(source, hidden))
       continue;
     const std::uint64_t lot = hash_pair(analysis.corpus->keys[source.field.record], source.start);
-    const auto offer = [&](std::size_t place) { samples[place][tone == Tone::positive ? 0 : 1].offer(lot, index); };
+    const std::size_t side = tone == Tone::positive ? 0 : 1;
+    const auto offer = [&](std::size_t place) { samples[place][side].offer(lot, index); };
     offer(*theme);
     if (const auto area = area_of[*theme]) offer(*area);
     if (subtheme) offer(index_of(analysis.subthemes[*subtheme], analysis));

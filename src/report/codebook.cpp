@@ -6,12 +6,12 @@
 
 namespace conspect {
 
-std::string export_codebook(const Study& whole) {
-  const Study study = masked(whole);
-  const bool has_questions = study.questions.size() > 1;
+std::string export_codebook(const Study& study) {
+  const Study safe = masked(study);
+  const bool has_questions = safe.questions.size() > 1;
   std::string table = std::string(kByteOrderMark) +
                       (has_questions ? "name,description,examples,question\n" : "name,description,examples\n");
-  for (const Analysis& analysis : study.questions) {
+  for (const Analysis& analysis : safe.questions) {
     for (const Theme& theme : analysis.themes) {
       std::string examples;
       for (const Sentence& sentence : selection_of(theme.summary, theme.writing)) {

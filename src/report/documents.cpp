@@ -73,23 +73,23 @@ void write_documents(const Study& study, const Sink& sink) {
   });
 }
 
-void write_mentions(const Study& original, const Sink& sink) {
-  const std::optional<Study> safe = original.output.redact ? std::optional(masked(original)) : std::nullopt;
-  const Study& study = safe ? *safe : original;
-  const Masker masker(original.output);
-  const bool has_questions = study.questions.size() > 1;
-  const bool has_columns = study.corpus->text_columns.size() > 1;
+void write_mentions(const Study& study, const Sink& sink) {
+  const std::optional<Study> redacted = study.output.redact ? std::optional(masked(study)) : std::nullopt;
+  const Study& safe = redacted ? *redacted : study;
+  const Masker masker(study.output);
+  const bool has_questions = safe.questions.size() > 1;
+  const bool has_columns = safe.corpus->text_columns.size() > 1;
   sink(fmt::format("{}id,theme_id,theme,tone,start,end,text{}{}\n", kByteOrderMark, has_questions ? ",question" : "",
                    has_columns ? ",column" : ""));
-  std::vector<std::size_t> next(study.questions.size());
+  std::vector<std::size_t> next(safe.questions.size());
   std::string line;
-  for_each_answer(study, [&](const Analysis& analysis, std::uint32_t record) {
+  for_each_answer(safe, [&](const Analysis& analysis, std::uint32_t record) {
     const Corpus& corpus = *analysis.corpus;
-    const std::size_t question = &analysis - study.questions.data();
+    const std::size_t question = &analysis - safe.questions.data();
     std::size_t& index = next[question];
     for (; index < analysis.mentions.size() && analysis.mentions[index].source.field.record == record; ++index) {
       const Mention& mention = analysis.mentions[index];
-      const Corpus& read = *original.questions[question].corpus;
+      const Corpus& read = *study.questions[question].corpus;
       const Source source = as_read(mention.source, read, masker);
       line.clear();
       append_cell(line, corpus.ids[record]);

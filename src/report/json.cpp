@@ -221,27 +221,27 @@ std::string dump(const Json& json, int indent) {
   return safe;
 }
 
-std::string to_json(const Study& original) {
-  const Shown shown(original);
-  const Study& study = shown.study();
+std::string to_json(const Study& study) {
+  const Shown shown(study);
+  const Study& safe = shown.study();
   Json result{{"format", 1}};
   Json themes = Json::array();
-  if (study.questions.size() == 1) {
-    result.update(describe(study, study.questions[0], shown.origin(study.questions[0]), themes));
+  if (safe.questions.size() == 1) {
+    result.update(describe(safe, safe.questions[0], shown.origin(safe.questions[0]), themes));
   } else {
-    result.update(describe(count_records(study)));
+    result.update(describe(count_records(safe)));
     result["summary"] = Json::array();
-    for (const Analysis& analysis : study.questions) {
+    for (const Analysis& analysis : safe.questions) {
       Json question{{"id", analysis.question.id}, {"name", analysis.question.name}};
-      question.update(describe(study, analysis, shown.origin(analysis), themes));
+      question.update(describe(safe, analysis, shown.origin(analysis), themes));
       for (const Json& sentence : question["summary"])
         result["summary"].emplace_back(sentence)["question"] = analysis.question.id;
       result["questions"].push_back(std::move(question));
     }
   }
-  if (!study.corpus->conditions.empty()) result["where"] = study.corpus->conditions;
-  if (!study.history.empty()) result["history"] = study.history;
-  if (original.output.redact) result["masking"] = kMaskingNotice;
+  if (!safe.corpus->conditions.empty()) result["where"] = safe.corpus->conditions;
+  if (!safe.history.empty()) result["history"] = safe.history;
+  if (study.output.redact) result["masking"] = kMaskingNotice;
   result["themes"] = std::move(themes);
   return dump(result, 1) + '\n';
 }

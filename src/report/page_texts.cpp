@@ -147,7 +147,9 @@ Json PageTexts::describe(std::span<const std::uint32_t> row_of) const {
     fits.push_back(std::lround(100 * analysis_.placements[record].fit));
     std::vector<std::size_t> own;
     const auto record_of = [](const Mention& mention) { return mention.source.field.record; };
-    for (const Mention& mention : std::ranges::equal_range(analysis_.mentions, record, {}, record_of)) {
+    const auto first = std::ranges::lower_bound(analysis_.mentions, record, {}, record_of);
+    const auto last = std::ranges::upper_bound(analysis_.mentions, record, {}, record_of);
+    for (const Mention& mention : std::span(first, last)) {
       const auto place = is_shown && mention.theme ? locate(mention.source) : std::nullopt;
       if (!place) continue;
       const std::size_t theme = mention.subtheme ? first_subtheme + *mention.subtheme : mention.theme.value_or(0);

@@ -78,7 +78,7 @@ Matrix read_seeds(const Encoder& encoder, std::vector<float>& marks, const Monit
   std::vector<std::string_view> phrases;
   for (const List& list : read_lists("src/themes/lists/tone.txt")) {
     std::ranges::copy(list.entries('|'), std::back_inserter(phrases));
-    marks.resize(phrases.size(), list.title == "praise" ? 1 : list.title == "complaint" ? -1 : 0);
+    marks.resize(phrases.size(), list.title == "praise" ? 1.0F : list.title == "complaint" ? -1.0F : 0.0F);
   }
   return encode_units(encoder, phrases, monitor);
 }
