@@ -1,8 +1,9 @@
 """Kills `run`, `add` and `edit` at random moments, and checks that the folder holds the old state or the new.
 
-python bench/kills.py [KILLS]
+python bench/kills.py [KILLS [at-commit]]
 
-The reports are compared as the kill left them, and again after `verify`, which must pass.
+The reports are compared as the kill left them, and again after `verify`, which must pass and leave no stray file.
+Few random moments fall near the commit, so `at-commit` draws them from its start to the end of the job.
 """
 
 import csv
@@ -25,13 +26,23 @@ def state(folder: Path) -> list[bytes]:
     return [(folder / name).read_bytes() for name in REPORTS]
 
 
-def start(words: list[object]) -> subprocess.Popen[bytes]:
-    return subprocess.Popen([str(word) for word in (PROGRAM, *words, "-q")], stdout=subprocess.DEVNULL)
+def strays(folder: Path) -> set[str]:
+    kept = {*REPORTS, "conspect.db", "conspect-unfinished.db", "conspect-unfinished.db-wal"}
+    return {path.name for path in folder.iterdir()} - kept
 
 
-def finish(words: list[object]) -> float:
+def start(words: list[object], sign: Path | None = None) -> subprocess.Popen[bytes]:
+    """Returns once the file `sign` is there."""
+    process = subprocess.Popen([str(word) for word in (PROGRAM, *words, "-q")], stdout=subprocess.DEVNULL)
+    while sign and process.poll() is None and not sign.exists():
+        time.sleep(0.0002)
+    return process
+
+
+def finish(words: list[object], sign: Path | None = None) -> float:
+    process = start(words, sign)
     begun = time.perf_counter()
-    if start(words).wait() != 0:
+    if process.wait() != 0:
         sys.exit(f"failed: {words}")
     return time.perf_counter() - begun
 
@@ -50,6 +61,7 @@ def main() -> None:
         with (work / name).open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([header, *part])
     original, folder = work / "original", work / "project"
+    sign = folder / ".conspect-outgoing" if sys.argv[2:] == ["at-commit"] else None
     finish(["run", work / "first.csv", "-o", original, "--xlsx"])
     finish(["edit", original, "split", "t2"])
     jobs: dict[str, list[object]] = {
@@ -62,18 +74,18 @@ def main() -> None:
     print("| Job | Kills | Old state | New state | Renamed by the next command | Broken |\n|---|---|---|---|---|---|")
     for name, words in jobs.items():
         restore(original, folder)
-        seconds = finish(words)
+        seconds = finish(words, sign)
         states = [state(original), state(folder)]
         outcomes: Counter[str] = Counter()
         while outcomes.total() < kills // len(jobs):
             restore(original, folder)
-            process = start(words)
+            process = start(words, sign)
             time.sleep(chance.uniform(0, 1.1) * seconds)
             process.kill()
             if process.wait() == 0:
                 continue
             left = state(folder)
-            is_whole = start(["verify", folder]).wait() == 0 and state(folder) in states
+            is_whole = start(["verify", folder]).wait() == 0 and state(folder) in states and not strays(folder)
             outcomes[
                 "broken" if not is_whole else "late" if left != state(folder) else "old" if left == states[0] else "new"
             ] += 1

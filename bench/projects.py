@@ -1,4 +1,4 @@
-"""Codebooks, added batches and foreign texts, on the sets in CONSPECT_DATA. Only a codebook shows labels to the program.
+"""Codebooks, added batches and foreign texts, on CONSPECT_DATA. Only a codebook shows labels to the program.
 
 python bench/projects.py codebook|batches|student [WORK FOLDER]
 """
@@ -34,6 +34,10 @@ def write(path: Path, texts: dict[int, str]) -> Path:
 def read(path: Path) -> list[Row]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def unplaced(path: Path) -> float:
+    return float(np.mean([not row["theme_id"] for row in read(path)]))
 
 
 def embed(source: Path) -> NDArray[np.float32]:
@@ -103,9 +107,7 @@ def batches(work: Path) -> None:
     foreign = write(work / "foreign.jsonl", {key: text for key, (text, _) in enumerate(corpora.labelled("sib200-en"))})
     for name, source in (("news and travel sentences", foreign), ("the later batch", work / "second.jsonl")):
         conspect("assign", work / "banking77", source, "-o", work / "assigned.csv")
-        print(
-            f"assign leaves {np.mean([not row['theme_id'] for row in read(work / 'assigned.csv')]):.1%} of {name} unplaced"
-        )
+        print(f"assign leaves {unplaced(work / 'assigned.csv'):.1%} of {name} unplaced")
 
 
 def student(work: Path) -> None:
@@ -122,7 +124,7 @@ def student(work: Path) -> None:
     for name in ("reuters", "banking77", "hotel-reviews", "nhs-patient-feedback", "sib200-en"):
         source = write(work / "unseen.jsonl", dict(enumerate(shuffled(name)[:200])))
         conspect("assign", project, source, "-o", work / "assigned.csv")
-        print(f"| {name} | {np.mean([not row['theme_id'] for row in read(work / 'assigned.csv')]):.1%} |", flush=True)
+        print(f"| {name} | {unplaced(work / 'assigned.csv'):.1%} |", flush=True)
 
 
 def main() -> None:
