@@ -246,7 +246,12 @@ def test_the_users_vectors_outlast_a_change_in_cleaning(conspect, tmp_path):
     project.change("edit", "create", "Mine", "r0")
 
 
-FIXTURES = sorted((Path(__file__).parent / "projects").glob("format-*"))
+# Projects of model-written texts, as the first version of each format left them. They are never made again.
+FIXTURES = [Path(__file__).parent / f"projects/format-{number}" for number in (1,)]
+
+
+def test_the_present_format_has_a_fixture(project):
+    assert alter(project, "PRAGMA user_version") == [(len(FIXTURES),)]
 
 
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
