@@ -82,8 +82,10 @@ std::vector<std::vector<Subtheme>> divide_big_themes(const ThemeTexts& themes, c
     if (!parts[theme].empty()) parts[theme].back().members.insert(parts[theme].back().members.end(), end, all.end());
     for (const Subtheme& part : parts[theme]) groups.push_back(part.members);
     if (!groups.empty()) {
-      labels[theme] = name_groups(material.texts, groups, material.encoders, *material.vectors,
-                                  {{analysis.themes[theme].name}, true}, without_progress(material.monitor));
+      const std::string& parent = analysis.themes[theme].name;
+      labels[theme] =
+          name_groups(material.texts, groups, material.encoders, *material.vectors,
+                      {.reserved = {parent}, .is_brief = true, .parent = parent}, without_progress(material.monitor));
     }
     task.advance();
   });

@@ -22,16 +22,25 @@ constexpr std::size_t kMostJudges = 100;
 // A name wins a text in part, until its cosine leads by half of this.
 constexpr float kCloseCall = 0.14F;
 // A name's worth is its merit, times this power of the overlap (Jaccard) between its group and the texts that it wins.
-constexpr float kOverlapPower = 1.6F;
+constexpr float kOverlapPower = 1.8F;
 constexpr float kLeastOverlap = 0.02F;
-// Two phrases are tried if the best one neither wins this share of its group nor is in the second share. They must be
-// unlike and short, and each a whole noun phrase that several texts have.
+// A name whose words fewer than this share of its group hold is worth a little less. One word that so few hold is
+// worth far less: it is only an example, as "yoghurt" is of food.
+constexpr float kWideReach = 0.2F;
+constexpr float kNarrowPower = 0.15F;
+constexpr float kLeastReach = 0.16F;
+constexpr float kNarrowWordPower = 3;
+// A name is worth this much if it means much the same as a sibling's, and one has all the words of the other.
+constexpr float kTwinDiscount = 0.6F;
+constexpr float kLeastTwinCosine = 0.7F;
+// Two phrases are tried if the best one neither wins this share of its group nor is in the second share, or if few
+// hold it. They must be unlike and short, and each a whole noun phrase that several texts have, if there are such.
 constexpr float kMostWon = 0.7F;
 constexpr float kMostHeld = 0.5F;
 constexpr std::size_t kPairedFinalists = 10;
 constexpr float kPairDiscount = 0.88F;
 constexpr float kMostPairCosine = 0.55F;
-constexpr std::size_t kMostPairWords = 5;
+constexpr std::size_t kMostPairWords = 4;
 constexpr std::size_t kFewestPairHolders = 3;
 constexpr float kLeastPairWholeness = 0.45F;
 
@@ -42,13 +51,39 @@ std::vector<float> meaning_of(const Naming& name) {
   return meaning;
 }
 
+float breadth(float reach) {
+  return std::pow(std::min(1.0F, reach / kWideReach), kNarrowPower);
+}
+
+float breadth(const Phrase& phrase) {
+  if (phrase.words > 1) return breadth(phrase.reach);
+  // One text is needed to propose the word at all, and so is no evidence.
+  const float others = phrase.reach * std::max(1 - 1 / static_cast<float>(phrase.holders), 0.25F);
+  return breadth(phrase.reach) * std::pow(std::min(1.0F, others / kLeastReach), kNarrowWordPower);
+}
+
+float breadth(const Phrase& a, const Phrase& b) {
+  const auto apart = static_cast<float>(a.touched.count() + b.touched.count());
+  const float distinct = apart > 0 ? static_cast<float>((a.touched | b.touched).count()) / apart : 1;
+  return breadth((a.reach + b.reach) * distinct);
+}
+
+bool are_twins(const Finalist& a, const Finalist& b) {
+  const std::vector<Term>& ours = a.phrase->terms;
+  const std::vector<Term>& theirs = b.phrase->terms;
+  return (std::ranges::includes(ours, theirs) || std::ranges::includes(theirs, ours)) &&
+         dot(a.meaning, b.meaning) > kLeastTwinCosine;
+}
+
+/// `is_scattered` is of a group whose best name is one that hardly any of its texts hold. Two examples are then truer.
+bool can_be_half(const Phrase& phrase, bool is_scattered) {
+  return phrase.can_pair && phrase.wholeness() >= kLeastPairWholeness &&
+         (phrase.holders >= kFewestPairHolders || (is_scattered && phrase.words == 2));
+}
+
 bool go_together(const Finalist& a, const Finalist& b) {
-  const auto stands_alone = [](const Phrase& phrase) {
-    return phrase.holders >= kFewestPairHolders && phrase.wholeness() >= kLeastPairWholeness && phrase.is_noun_phrase &&
-           !phrase.is_opinion && !phrase.is_list;
-  };
   const std::vector<Term>& terms = a.phrase->terms;
-  return stands_alone(*a.phrase) && stands_alone(*b.phrase) && a.phrase->words + b.phrase->words <= kMostPairWords &&
+  return a.phrase->words + b.phrase->words <= kMostPairWords &&
          std::ranges::find_first_of(terms, b.phrase->terms) == terms.end() &&
          dot(a.meaning, b.meaning) < kMostPairCosine;
 }
@@ -112,7 +147,8 @@ class Contest {
     for (std::size_t group = 0; group < groups_.size(); ++group) {
       for (const Finalist& finalist : finalists_[group]) all.emplace_back(group, &finalist);
     }
-    std::ranges::stable_sort(all, std::greater(), [](const auto& entry) { return entry.second->merit; });
+    std::ranges::stable_sort(all, std::greater(),
+                             [](const auto& entry) { return entry.second->merit * breadth(*entry.second->phrase); });
     for (const auto& [group, finalist] : all) {
       if (names_[group].first == nullptr && taken_.insert(finalist->phrase->terms).second)
         names_[group] = {finalist, finalist};
@@ -146,6 +182,13 @@ class Contest {
     return jury;
   }
 
+  bool has_twin(std::size_t group, const Finalist& finalist) const {
+    return std::ranges::any_of(names_, [&](const Naming& name) {
+      return &name != &names_[group] && ((name.first != nullptr && are_twins(finalist, *name.first)) ||
+                                         (name.second != nullptr && are_twins(finalist, *name.second)));
+    });
+  }
+
   Naming best_name(std::size_t group, const Jury& jury) const {
     std::vector<const Finalist*> entrants;
     Matrix meanings(0, jury.texts.columns());
@@ -155,15 +198,25 @@ class Contest {
       meanings.add_row(finalist.meaning);
     }
     const Matrix cosines = dot_products(meanings, jury.texts);
+    std::vector<float> merits(entrants.size());
     std::vector<float> worths(entrants.size());
-    for (std::size_t at = 0; at < entrants.size(); ++at)
-      worths[at] = entrants[at]->merit * jury.judge(cosines.row(at)).factor;
-    const std::vector<std::uint32_t> leaders = best_first(worths, kPairedFinalists);
-    Naming best{entrants[leaders[0]], entrants[leaders[0]]};
-    if (jury.judge(cosines.row(leaders[0])).share_won >= kMostWon || best.first->phrase->share >= kMostHeld)
-      return best;
+    std::vector<float> worths_alone(entrants.size());
+    for (std::size_t at = 0; at < entrants.size(); ++at) {
+      merits[at] = entrants[at]->merit * (has_twin(group, *entrants[at]) ? kTwinDiscount : 1);
+      worths[at] = merits[at] * jury.judge(cosines.row(at)).factor;
+      worths_alone[at] = worths[at] * breadth(*entrants[at]->phrase);
+    }
+    const std::size_t winner = best_index(worths_alone);
+    Naming best{entrants[winner], entrants[winner]};
+    const bool is_narrow = best.first->phrase->reach < kLeastReach;
+    const bool is_scattered = is_narrow && best.first->phrase->holders <= kFewestPairHolders;
+    const bool wins_most = jury.judge(cosines.row(winner)).share_won >= kMostWon;
+    if ((wins_most && !is_narrow) || best.first->phrase->share >= kMostHeld) return best;
 
-    float best_worth = worths[leaders[0]];
+    std::vector<std::uint32_t> leaders = best_first(worths);
+    std::erase_if(leaders, [&](std::size_t at) { return !can_be_half(*entrants[at]->phrase, is_scattered); });
+    leaders.resize(std::min(leaders.size(), kPairedFinalists));
+    float best_worth = worths_alone[winner];
     for (std::size_t rank = 0; rank < leaders.size(); ++rank) {
       for (const std::uint32_t other : std::span(leaders).subspan(rank + 1)) {
         const Finalist& first = *entrants[leaders[rank]];
@@ -174,7 +227,8 @@ class Contest {
         const float unit = 1 / std::sqrt(std::max(2 + 2 * dot(first.meaning, second.meaning), 1e-6F));
         add_scaled(together, cosines.row(leaders[rank]), unit);
         add_scaled(together, cosines.row(other), unit);
-        const float worth = kPairDiscount * std::sqrt(first.merit * second.merit) * jury.judge(together).factor;
+        const float worth = kPairDiscount * std::sqrt(merits[leaders[rank]] * merits[other]) *
+                            jury.judge(together).factor * breadth(*first.phrase, *second.phrase);
         if (worth <= best_worth) continue;
         best_worth = worth;
         best = {best.alone, &first, &second};

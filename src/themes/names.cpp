@@ -32,13 +32,22 @@ constexpr std::size_t kBriefEntrants = 10;
 constexpr std::size_t kExcerptWidth = 40;
 constexpr const char* kEnglishAnd = " and ";
 constexpr const char* kAnd = " & ";
-// A name's merit is its closeness in meaning to its group, less this much of that to the closest other group, times
-// its wholeness and a power of its fit by words. One word says less than a phrase, and less still if other groups
-// use it too.
 constexpr float kPhraseMeanShare = 0.5F;
+// A name's merit is a power of its closeness in meaning to its group, less this much of that to the closest other
+// group, times its wholeness and a power of its fit by words. Texts that hold its words apart count in part.
 constexpr float kRivalWeight = 0.3F;
+constexpr float kMeaningPower = 1.3F;
 constexpr float kFitPower = 0.72F;
+constexpr float kReachWeight = 0.3F;
+// One word says less than a phrase, and down to the second share of that as other groups use it too. It falls
+// further if its group has less than the third share of its uses.
 constexpr float kSingleWord = 0.7F;
+constexpr float kSharedWord = 0.35F;
+constexpr float kLeastOwnership = 0.4F;
+// What each detail leaves of a phrase that only one text has.
+constexpr float kDetail = 0.7F;
+// A proper name that less than this share of a group holds is an example of its subject, and not the subject.
+constexpr float kLeastProperReach = 0.5F;
 // A word that this share of all texts has, and its group hardly more, names nothing. A phrase of only such words is a
 // last resort.
 constexpr float kEverywhereShare = 0.2F;
@@ -104,7 +113,17 @@ float word_fit(const Phrase& phrase, std::size_t group, const Contrast& contrast
   const bool names_nothing =
       std::ranges::all_of(phrase.terms, [&](Term term) { return contrast.is_everywhere(group, term); }) &&
       contrast.exclusiveness(group, phrase.key) < 2 * kEverywhereExclusiveness;
-  return std::sqrt(std::sqrt((best + 0.002F) * rarest) * phrase.share) * (names_nothing ? kLastResort : 1);
+  const float share = phrase.share * (phrase.needs_more ? 1 : std::pow(phrase.reach / phrase.share, kReachWeight));
+  return std::sqrt(std::sqrt((best + 0.002F) * rarest) * share) * (names_nothing ? kLastResort : 1);
+}
+
+/// Up to 1: how sure it is that a phrase is more than the story of one text or a few.
+float evidence_for(const Phrase& phrase) {
+  const float proper = phrase.is_proper ? std::clamp(std::pow(phrase.reach / kLeastProperReach, 2.0F), 0.1F, 1.0F) : 1;
+  if (phrase.holders > 1) return proper * (phrase.holders == 2 ? 0.85F : 1);
+  const std::size_t details = std::max<std::size_t>(phrase.terms.size(), 2) - 2 +
+                              (phrase.words > phrase.terms.size() ? 1 : 0) + (phrase.can_pair ? 0 : 1);
+  return proper * 0.6F * std::pow(kDetail, static_cast<float>(details));
 }
 
 std::vector<std::string> choose_keywords(std::size_t group, const Contrast& contrast, const PhraseCounts& counts) {
@@ -142,20 +161,48 @@ std::size_t find_remainder(const Contrast& contrast, std::span<const std::unique
   return marks[least] > 0 && marks[least] < bar ? least : marks.size();
 }
 
+/// The phrases that other names have made useless.
+class Reserved {
+ public:
+  Reserved(const NameOptions& options, const Languages& languages) {
+    // A name is too short to show its language.
+    for (const Language& language : languages.all()) {
+      if (!is_pair(options.parent)) parents_.push_back(content_terms(split_words(options.parent, language)));
+      for (const std::string& name : options.reserved) {
+        // "Nothing to report" leaves "reports" free.
+        const std::vector<Word> words = split_words(name, language);
+        if (!words.empty() && !words[0].is(word::kNegation)) names_.insert(content_terms(words));
+      }
+    }
+  }
+
+  bool has(const Phrase& phrase) const {
+    return names_.contains(phrase.terms) || std::ranges::any_of(parents_, [&](const auto& parent) {
+             return std::ranges::includes(parent, phrase.terms);
+           });
+  }
+
+ private:
+  std::set<std::vector<Term>> names_;
+  std::vector<std::vector<Term>> parents_;
+};
+
 using Finalists = std::vector<std::vector<Finalist>>;
 
 std::vector<Finalist> choose_finalists(std::size_t group, const Contrast& contrast, const PhraseCounts& counts,
-                                       std::size_t phrases, const std::set<std::vector<Term>>& reserved) {
+                                       std::size_t phrases, const Reserved& reserved) {
   std::vector<Finalist> finalists;
   for (const bool single : {true, false}) {
     std::vector<float> fits;
     for (const Phrase& phrase : counts.phrases) {
-      fits.push_back((phrase.words == 1) == single ? word_fit(phrase, group, contrast, counts) * phrase.wholeness()
-                                                   : 0);
+      const bool is_of_kind = (phrase.words == 1) == single;
+      fits.push_back(is_of_kind ? word_fit(phrase, group, contrast, counts) * phrase.wholeness() *
+                                      std::sqrt(evidence_for(phrase))
+                                : 0);
     }
     for (const std::uint32_t index : best_first(fits, single ? kSingleWordFinalists : phrases)) {
       const Phrase& phrase = counts.phrases[index];
-      if (fits[index] > 0 && !reserved.contains(phrase.terms))
+      if (fits[index] > 0 && !reserved.has(phrase))
         finalists.push_back(
             {&phrase, word_fit(phrase, group, contrast, counts), contrast.ownership(group, phrase.key)});
     }
@@ -169,10 +216,15 @@ float merit_of(const Finalist& finalist, std::size_t group, std::span<float> cos
   const float own = std::exchange(cosines[group], 0);
   const float rival = std::ranges::max(cosines);
   const float meaning = std::max(own - kRivalWeight * rival - std::max(rival - own, 0.0F), 0.01F);
-  const float single_word = (options.is_broad && phrase.words == 1 ? 1 : kSingleWord) * (1 + finalist.ownership) / 2;
-  const float length = phrase.terms.size() == 1 ? single_word : phrase.words == 5 ? 0.9F : 1;
-  const float evidence = phrase.holders == 1 ? 0.6F : phrase.holders == 2 ? 0.85F : 1;
-  return meaning * std::pow(finalist.word_fit, kFitPower) * phrase.wholeness() * length * evidence;
+  const float single_word = (options.is_broad && phrase.words == 1 ? 1 : kSingleWord) *
+                            std::lerp(kSharedWord, 1.0F, finalist.ownership) *
+                            std::min(1.0F, finalist.ownership / kLeastOwnership);
+  const float length = phrase.terms.size() == 1 ? single_word
+                       : phrase.words == 5      ? 0.75F
+                       : phrase.words == 4      ? 0.9F
+                                                : 1;
+  return std::pow(meaning, kMeaningPower) * std::pow(finalist.word_fit, kFitPower) * phrase.wholeness() * length *
+         evidence_for(phrase);
 }
 
 /// Gives the finalists their meanings and merits, and keeps each group's best, in order.
@@ -226,19 +278,17 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
                                const Encoders& encoders, const VectorFile& vectors, const NameOptions& options,
                                const Monitor& monitor) {
   Task task(monitor, "Naming themes", 2.0 * static_cast<double>(groups.size()));
+  const Grammar background = background_grammar(texts, groups);
   std::vector<std::unique_ptr<PhraseCounts>> counts(groups.size());
   parallel_for(groups.size(), [&](std::size_t group) {
-    counts[group] = std::make_unique<PhraseCounts>(texts, groups[group],
-                                                   options.is_brief ? kBriefSampleBytes : kSampleBytes, monitor);
+    counts[group] = std::make_unique<PhraseCounts>(
+        texts, groups[group], options.is_brief ? kBriefSampleBytes : kSampleBytes, background, monitor);
     task.advance();
   });
   const Contrast contrast(counts, groups);
-  std::set<std::vector<Term>> reserved_words;
+  const Reserved reserved(options, texts.languages());
   std::set<std::string> taken_names;
-  for (const std::string& name : options.reserved) {
-    taken_names.insert(fold(name));
-    reserved_words.insert(content_terms(split_words(name, texts.languages().of(name))));
-  }
+  for (const std::string& name : options.reserved) taken_names.insert(fold(name));
   std::vector<Label> labels(groups.size());
   Finalists finalists(groups.size());
   parallel_for(groups.size(), [&](std::size_t group) {
@@ -246,7 +296,7 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
                                     ? kFewestFinalists
                                     : std::clamp(kPhraseFinalists / groups.size(), kFewestFinalists, kMostFinalists);
     labels[group].keywords = choose_keywords(group, contrast, *counts[group]);
-    finalists[group] = choose_finalists(group, contrast, *counts[group], phrases, reserved_words);
+    finalists[group] = choose_finalists(group, contrast, *counts[group], phrases, reserved);
   });
   const std::size_t remainder =
       taken_names.contains(fold(kRemainderName)) ? groups.size() : find_remainder(contrast, counts);
@@ -256,12 +306,17 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
 
   const std::vector<Naming> namings = hold_contest(finalists, groups, centres, vectors, monitor);
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    const Naming naming = group == remainder ? Naming() : namings[group];
+    // The only group in a rare language has no more in common than that.
+    const std::string& language = counts[group]->foreign_language;
+    const bool is_by_language =
+        !language.empty() && std::ranges::count(counts, language, &PhraseCounts::foreign_language) == 1;
+    const Naming naming = group == remainder || is_by_language ? Naming() : namings[group];
     // Texts of nothing but stop words or emoji stand for themselves.
     const std::string_view commonest = texts[std::ranges::max(groups[group], {}, &Member::weight).text];
     std::string name =
         naming.first != nullptr ? as_title(naming.first->phrase->text) : shorten(as_title(commonest), kExcerptWidth);
     if (group == remainder) name = kRemainderName;
+    if (is_by_language) name = "Texts in " + language;
     if (naming.second != nullptr)
       name += (texts.languages().of(commonest).code() == "en" ? kEnglishAnd : kAnd) +
               printable(naming.second->phrase->text);

@@ -24,6 +24,8 @@ struct NameOptions {
   bool is_brief = false;
   /// For groups so wide that one word may be truer than a phrase.
   bool is_broad = false;
+  /// The name of what the groups are parts of. Unless it is a pair, each of their names has a word that it has not.
+  std::string parent;
 };
 
 /// Whether a name joins two things.

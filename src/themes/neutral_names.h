@@ -13,7 +13,8 @@ namespace conspect {
 bool takes_a_side(std::string_view name, const Languages& languages);
 
 /// Names that take no side, the best first: what is left of a name without the words that do ("Friendly staff" gives
-/// "Staff") or else of its first such keyword, and then that with each further keyword. May be empty.
+/// "Staff") or else what those judge ("Late" gives "Punctuality") or its first such keyword, and then that with each
+/// further keyword. May be empty.
 std::vector<std::string> neutral_names(std::string_view name, std::span<const std::string> keywords,
                                        const Languages& languages);
 

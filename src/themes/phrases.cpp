@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -22,91 +23,22 @@ constexpr std::size_t kMostPhrases = 3000;
 // Among fewer texts, the best name may occur only once.
 constexpr std::size_t kFewTexts = 120;
 constexpr float kMostBound = 0.6F;
+// So many texts show a group's language. In running text, at least this share of words are stop words.
+constexpr std::size_t kLanguageSample = 40;
+constexpr float kLeastStopShare = 0.2F;
+// A number in a phrase that fewer texts hold is one case's detail, as in "on hold for 45 minutes".
+constexpr std::size_t kFewestNumberHolders = 5;
+// What is read of all groups together, for the grammar of the small ones.
+constexpr std::size_t kBackgroundBytes = 40'000;
+// Shares of a phrase's uses.
+constexpr float kLeastDetermined = 0.25F;
+constexpr float kLeastPlural = 0.08F;
 
-/// In English.
-bool is_participle(std::string_view word) {
-  return word.ends_with("ing") || word.ends_with("ed");
-}
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
-/// An English word after which comes what something is, or is doing.
-bool leads_to_predicate(std::string_view word) {
-  return is_one_of(word, {"is", "are", "was", "were", "been", "be", "being", "isn't", "it's", "not", "still", "got",
-                          "very", "so", "too", "really"});
-}
-
-bool leads_to_noun(std::string_view word) {
-  return is_one_of(word, {"the", "The", "a",    "A",    "an", "my", "My", "your", "our",  "their", "his",   "her",
-                          "no",  "any", "some", "more", "of", "in", "on", "for",  "with", "from",  "about", "at"});
-}
-
-/// An English word that is mostly part of a turn of speech, as in "of course" and "in my opinion".
-bool is_vague(const std::string& folded) {
-  return is_one_of(folded, {"case", "course", "matter", "fact", "opinion", "point", "reason", "idea", "kidding",
-                            "nothings", "right", "stuff", "whole"});
-}
-
-bool is_article(std::string_view word) {
-  return is_one_of(word, {"the", "a", "an", "my"});
-}
-
-/// Whether an English phrase runs from one clause into the next, as "August and loved the hotel" does.
-bool straddles(std::span<const std::string_view> runs) {
-  const auto joint = std::ranges::find(runs, "and");
-  return joint != runs.end() && std::ranges::any_of(runs, is_article);
-}
-
-bool is_conjunction(std::string_view word) {
-  return is_one_of(word, {"&", "and", "or", "und", "oder", "y", "e", "et", "ou", "och", "og", "и"});
-}
-
-/// "XXXX" stands where a name was taken out.
-bool is_mask(std::string_view word) {
-  return word.size() > 2 && word.find_first_not_of("xX") == std::string_view::npos;
-}
-
-/// A text of the sample.
-struct Reading {
-  std::string_view text;
-  std::vector<Word> words;
-  float weight;
-  const Language* language;
-
-  /// Whether nothing but a space or a hyphen parts a word from the one before.
-  bool continues(std::size_t index) const {
-    if (index == 0 || index >= words.size()) return false;
-    const std::string_view gap = Span{words[index - 1].span.end, words[index].span.begin}.in(text);
-    return gap.empty() || gap == " " || gap == "-" || gap == " & ";
-  }
-  bool is_nameable(std::size_t index) const {
-    const std::string_view word = words[index].span.in(text);
-    return words[index].is_content() && !is_mask(word) && (word.size() > 1 || is_upper(first_character(word)));
-  }
-  /// Whether the run from `begin` to `end` could go on, at that end, with another content word.
-  bool is_open_after(std::size_t end) const {
-    if (!continues(end)) return false;
-    const std::string_view next = words[end].span.in(text);
-    if (words[end].is(word::kParticle) || text[words[end].span.begin - 1] == '-') return true;  // "top up", "top-up"
-    // "Fungi belonging to" has not ended.
-    if (continues(end - 1) && is_participle(words[end - 1].span.in(text)) &&
-        is_one_of(next, {"to", "with", "as", "after"}))
-      return true;
-    return is_nameable(end) && !words[end].is(word::kWeak);
-  }
-  bool is_open_before(std::size_t begin) const {
-    return continues(begin) && (words[begin - 1].is(word::kNumber | word::kBinding) ||
-                                (is_nameable(begin - 1) && !words[begin - 1].is(word::kWeak)));
-  }
-};
-
-std::vector<Reading> read_sample(const Texts& texts, std::span<const Member> members, std::size_t most_bytes) {
+std::vector<ReadText> read_sample(const Texts& texts, std::span<const Member> members, std::size_t most_bytes) {
   std::vector<Member> sample(members.begin(), members.end());
   std::ranges::stable_sort(sample, std::greater(), [](const Member& member) { return member.weight / 8; });
   const std::size_t text_bytes = std::max(kLeastTextBytes, most_bytes / sample.size());
-  std::vector<Reading> readings;
+  std::vector<ReadText> readings;
   for (std::size_t bytes = 0; readings.size() < std::min(sample.size(), kPhraseSampleTexts) && bytes < most_bytes;) {
     const Member& member = sample[readings.size()];
     const std::string_view whole = texts[member.text];
@@ -121,9 +53,40 @@ std::vector<Reading> read_sample(const Texts& texts, std::span<const Member> mem
   return readings;
 }
 
+/// A language of too few texts to count in the corpus may still fill a group. This marks its stop words there, and
+/// returns what the readings then refer to.
+std::optional<Languages> adopt_own_language(std::span<ReadText> readings) {
+  const auto has_stop_words = [&](auto is_stop) {
+    std::size_t stops = 0;
+    std::size_t words = 0;
+    for (const ReadText& reading : readings.first(std::min(readings.size(), kLanguageSample))) {
+      words += reading.words.size();
+      for (const Word& word : reading.words) stops += is_stop(word, reading) ? 1 : 0;
+    }
+    return static_cast<float>(stops) >= kLeastStopShare * static_cast<float>(words);
+  };
+  if (has_stop_words([](const Word& word, const ReadText&) { return word.is(word::kStop); })) return std::nullopt;
+  std::vector<std::string_view> sample;
+  for (const ReadText& reading : readings.first(std::min(readings.size(), kLanguageSample)))
+    sample.push_back(reading.text);
+  std::optional<Languages> found(std::in_place, sample);
+  const Language& own = found->all().front();
+  const auto flags_of = [&](const Word& word, const ReadText& reading) {
+    return own.flags(fold(word.span.in(reading.text)));
+  };
+  if (!own.has_word_lists() ||
+      !has_stop_words([&](const Word& word, const ReadText& in) { return (flags_of(word, in) & word::kStop) != 0; }))
+    return std::nullopt;
+  for (ReadText& reading : readings) {
+    reading.language = &own;
+    for (Word& word : reading.words) word.flags |= flags_of(word, reading);
+  }
+  return found;
+}
+
 /// Calls `visit(key, begin, end)` for each run of words that could be a phrase. A word's key is its term.
 template <typename Visit>
-void for_each_run(const Reading& reading, Visit visit) {
+void for_each_run(const ReadText& reading, Visit visit) {
   const std::vector<Word>& words = reading.words;
   for (std::size_t begin = 0; begin < words.size(); ++begin) {
     if (!reading.is_nameable(begin)) continue;
@@ -146,100 +109,6 @@ struct Tally {
   std::uint32_t last_holder = UINT32_MAX;
 };
 
-/// Tells verbs and nouns by the company that they keep, as there is no tagger.
-class Grammar {
- public:
-  void learn(const Reading& reading) {
-    bool is_in_noun_phrase = false;
-    for (std::size_t at = 1; at < reading.words.size(); ++at) {
-      const std::string_view before = reading.words[at - 1].span.in(reading.text);
-      if (!reading.words[at].is_content() || !reading.continues(at)) {
-        is_in_noun_phrase = false;
-        continue;
-      }
-      if (!reading.words[at - 1].is_content()) is_in_noun_phrase = leads_to_noun(before);
-      Count& count = counts_[reading.words[at].span.in(reading.text)];
-      if (!reading.is_open_after(at + 1)) {
-        ++count.ends_run;
-        count.ends_noun_phrase += is_in_noun_phrase ? 1 : 0;
-      }
-      ++count.uses;
-      count.after_subject += reading.words[at - 1].is(word::kSubject) ? 1 : 0;
-      count.after_auxiliary += reading.words[at - 1].is(word::kAuxiliary) ? 1 : 0;
-      count.as_predicate += leads_to_predicate(before) ? 1 : 0;
-    }
-  }
-
-  bool needs_more(std::string_view phrase) const {
-    const std::vector<std::string_view> runs = split_on_space(phrase);
-    const Count first = count_of(runs.front());
-    const Count last = count_of(runs.back());
-    const bool is_bare = !is_participle(runs.back());
-    // "Enforced in the county" lacks what is.
-    const bool is_passive =
-        runs.size() > 2 && runs[0].ends_with("ed") && (runs[1] == "in" || runs[1] == "with" || runs[1] == "to");
-    const bool is_infinitive =
-        is_bare && last.after_auxiliary * 3 > last.uses && !(runs.size() > 2 && runs.end()[-2] == "to");
-    // "Payment showing" and "lobby beautiful" lack their verb, where "card declined" reads as a headline.
-    const bool lacks_verb = runs.size() > 1 && is_predicate(runs.back()) && !runs.back().ends_with("ed") &&
-                            count_of(runs.end()[-2]).uses > 0;
-    // "Fixed" does not say what was, and "answered the phone" not who did.
-    const bool is_past = runs[0].size() > 4 && runs[0].ends_with("ed") && !runs[0].ends_with("eed") &&
-                         (runs.size() == 1 || is_article(runs[1]));
-    return first.after_subject * 3 > first.uses || is_infinitive || is_passive || lacks_verb || is_past ||
-           straddles(runs) || phrase.ends_with("'s") || phrase.ends_with("’s");
-  }
-
-  bool is_predicate(std::string_view word) const { return count_of(word).as_predicate * 4 > count_of(word).uses; }
-
-  /// Whether an English phrase ends with a noun, and begins with no verb.
-  bool is_noun_phrase(std::string_view phrase) const {
-    const std::vector<std::string_view> runs = split_on_space(phrase);
-    const Count first = count_of(runs.front());
-    const Count last = count_of(runs.back());
-    const bool ends_with_noun = last.ends_noun_phrase * 3 >= last.ends_run && last.ends_run * 4 >= last.uses &&
-                                !is_predicate(runs.back()) && !runs.back().ends_with("ed");
-    const bool has_object = runs.size() > 2 && is_article(runs[1]);
-    return ends_with_noun && !has_object && (first.after_subject + first.after_auxiliary) * 3 <= first.uses;
-  }
-
-  /// Without capitals that come from starting a sentence, from shouting or from a slip.
-  std::string in_usual_case(std::string_view phrase) const {
-    std::string usual;
-    const bool has_one_capital = count_characters(phrase, is_upper) == 1;
-    std::size_t copied = 0;
-    for (const std::string_view run : split_on_space(phrase)) {
-      const std::size_t capitals = count_characters(run, is_upper);
-      const Span span = span_of(run, phrase);
-      const bool has_inner_capital = capitals > (is_upper(first_character(run)) ? 1 : 0);
-      if (!has_inner_capital && (span.begin > 0 || capitals == 0 || !has_one_capital)) continue;
-      const std::string lower = fold(run);
-      const bool is_small = has_inner_capital && span.begin > 0 && is_one_of(lower, {"with", "of", "for", "to"});
-      if (count_of(lower).uses <= count_of(run).uses && lower != "the" && lower != "and" && !is_small) continue;
-      usual.append(phrase.substr(copied, span.begin - copied)).append(lower);
-      copied = span.end;
-    }
-    return usual.append(phrase.substr(copied));
-  }
-
- private:
-  struct Count {
-    std::size_t uses = 0;
-    std::size_t after_subject = 0;
-    std::size_t after_auxiliary = 0;
-    std::size_t as_predicate = 0;
-    std::size_t ends_run = 0;
-    std::size_t ends_noun_phrase = 0;
-  };
-
-  Count count_of(std::string_view word) const {
-    const auto found = counts_.find(word);
-    return found == counts_.end() ? Count() : found->second;
-  }
-
-  std::unordered_map<std::string_view, Count> counts_;
-};
-
 /// What is gathered over a phrase's uses.
 struct Uses {
   /// Those that start a sentence, or shout, count for less: their case may not be the word's own.
@@ -247,17 +116,15 @@ struct Uses {
   float all = 0;
   /// Those after a word without which it makes no sense: "two hours late".
   float bound = 0;
+  /// Those after an English word such as "a" or "the".
+  float determined = 0;
+  bool has_number = false;
+  bool starts_with_opinion = false;
+  bool ends_with_opinion = false;
   const Language* language = nullptr;
 };
 
-/// "Grünen Wiese" lacks its article, and "Städten einführen" is the end of a clause.
-bool is_german_fragment(std::string_view phrase) {
-  const std::vector<std::string_view> runs = split_on_space(phrase);
-  const bool is_declined = is_lower(first_character(phrase)) && (runs[0].ends_with("en") || runs[0].ends_with("em"));
-  return is_lower(first_character(runs.back())) || is_declined;
-}
-
-void record_use(const Reading& reading, std::size_t begin, std::size_t end, Phrase& phrase, Uses& uses) {
+void record_use(const ReadText& reading, std::size_t begin, std::size_t end, Phrase& phrase, Uses& uses) {
   const std::span<const Word> words = std::span(reading.words).subspan(begin, end - begin);
   const std::string_view spelling = Span{words.front().span.begin, words.back().span.end}.in(reading.text);
   const bool shouts = spelling.size() > 3 && count_characters(spelling, is_lower) == 0;
@@ -268,19 +135,41 @@ void record_use(const Reading& reading, std::size_t begin, std::size_t end, Phra
   phrase.closed_after += reading.is_open_after(end) ? 0 : 1;
   phrase.closed_before += reading.is_open_before(begin) ? 0 : 1;
   if (reading.continues(begin) && reading.words[begin - 1].is(word::kNumber | word::kBinding)) ++uses.bound;
+  if (reading.is_determined(begin)) ++uses.determined;
   if (uses.all++ > 0) return;
   uses.language = reading.language;
+  uses.has_number = std::ranges::any_of(words, [](const Word& word) { return word.is(word::kNumber); });
+  uses.ends_with_opinion = words.back().is(word::kPositive | word::kNegative);
+  uses.starts_with_opinion = words.front().is(word::kPositive | word::kNegative);
   phrase.is_list = std::ranges::any_of(split_on_space(spelling), is_conjunction);
   phrase.words = words.size();
+  phrase.terms = content_terms(words);
   // "Thanks" can name a theme, where "thanks for the flight" and "likes" cannot.
   phrase.is_opinion = words.size() == 1 && words[0].is(word::kPositive | word::kNegative | word::kGreeting);
   phrase.is_weak = !phrase.is_opinion &&
                    (words.front().is(word::kWeak | word::kGreeting) || words.back().is(word::kWeak | word::kGreeting));
   const std::string last = fold(words.back().span.in(reading.text));
-  if (reading.language->code() == "en" &&
-      (words.size() == 1 ? is_vague(last) : is_one_of(last, {"stuff", "new", "whatsoever"})))
-    phrase.is_weak = true;
-  phrase.terms = content_terms(words);
+  if (reading.language->code() != "en") return;
+  // "Ten minutes past" is one case.
+  const bool starts_with_amount = words.front().is(word::kBinding);
+  if (words.size() == 1 ? is_vague(last) : starts_with_amount || trails_off(last)) phrase.is_weak = true;
+}
+
+/// "Bag" needs an article where "bags" does not. So an English phrase that often has one takes its plural, if the texts
+/// use that too.
+std::string_view in_heading_number(std::string_view spelling, const Uses& uses) {
+  if (uses.language->code() != "en" || uses.determined < kLeastDetermined * uses.all) return spelling;
+  const std::string singular = fold(spelling);
+  const std::string plural =
+      singular.ends_with('y') ? singular.substr(0, singular.size() - 1) + "ies" : singular + "es";
+  std::string_view best;
+  float weight = 0;
+  for (const auto& [other, own_weight] : uses.spellings) {
+    if (other.size() <= spelling.size() || (fold(other) != singular + "s" && fold(other) != plural)) continue;
+    if (best.empty() || own_weight > uses.spellings.at(best)) best = other;
+    weight += own_weight;
+  }
+  return weight >= kLeastPlural * uses.all ? best : spelling;
 }
 
 void conclude(const Uses& uses, const Grammar& grammar, Phrase& phrase) {
@@ -290,21 +179,52 @@ void conclude(const Uses& uses, const Grammar& grammar, Phrase& phrase) {
   const std::string_view spelling = std::ranges::max_element(uses.spellings, {}, appeal)->first;
   const bool is_german = uses.language->code() == "de";
   phrase.text = is_german ? spelling : grammar.in_usual_case(spelling);
-  phrase.needs_more = grammar.needs_more(phrase.text) || (is_german && is_german_fragment(phrase.text)) ||
-                      (phrase.words > 1 && uses.bound > kMostBound * uses.all);
+  // "Paying jobs" is what is left of "higher paying jobs" and "well paying jobs".
+  const bool is_cut = phrase.words > 1 && split_on_space(spelling)[0].ends_with("ing") &&
+                      uses.all - phrase.closed_before > kMostBound * uses.all;
+  // "Guests arrived" tells of one day, where "card declined" is a complaint.
+  const bool is_event =
+      phrase.holders == 1 && spelling.ends_with("ed") && !uses.ends_with_opinion && !spelling.ends_with("eed");
+  phrase.needs_more = is_cut || is_event || grammar.needs_more(phrase.text) ||
+                      (is_german && is_german_fragment(phrase.text)) ||
+                      (phrase.words > 1 && uses.bound > kMostBound * uses.all) ||
+                      (uses.has_number && phrase.holders < kFewestNumberHolders) ||
+                      (!uses.starts_with_opinion && grammar.ends_with_purpose(phrase.text));
   phrase.is_opinion = phrase.is_opinion || (phrase.words == 1 && grammar.is_predicate(phrase.text));
+  phrase.is_proper = !is_german && grammar.is_proper(phrase.text);
   phrase.is_noun_phrase = uses.language->code() != "en" || grammar.is_noun_phrase(phrase.text);
+  phrase.can_pair = phrase.is_noun_phrase && !phrase.is_opinion && !phrase.is_list &&
+                    (uses.language->code() == "en" ? grammar.ends_with_known_noun(phrase.text)
+                                                   : grammar.ends_inside_sentences(phrase.text));
+  if (const std::string_view plural = in_heading_number(spelling, uses); plural != spelling)
+    phrase.text = grammar.in_usual_case(plural);
   // As if it had one more use, half open: a single use proves little.
   phrase.closed_after = (phrase.closed_after + 0.5F) / (uses.all + 1);
-  phrase.closed_before = (phrase.closed_before + 0.5F) / (uses.all + 1);
+  // What comes before "late" only says how late.
+  phrase.closed_before = ((phrase.is_opinion ? uses.all : phrase.closed_before) + 0.5F) / (uses.all + 1);
+}
+
+/// `places` says where each word is among `phrases`. A word that is not there has no known holders.
+TextSet holders_of_all(std::span<const Term> terms, std::span<const Phrase> phrases,
+                       const std::unordered_map<Term, std::size_t>& places) {
+  TextSet holders;
+  holders.set();
+  for (const Term term : terms) {
+    const auto place = places.find(term);
+    if (place == places.end()) return {};
+    holders &= phrases[place->second].touched;
+  }
+  return holders;
 }
 
 }  // namespace
 
 float Phrase::wholeness() const {
-  const float weakness = !is_weak ? 1 : words == 1 ? 0.1F : 0.3F;
-  return (0.15F + 0.85F * closed_after) * (0.3F + 0.7F * closed_before) * weakness * (is_opinion ? 0.6F : 1) *
-         (needs_more ? 0.3F : 1) * (is_noun_phrase ? 1 : 0.75F);
+  const float weakness = !is_weak ? 1 : words == 1 ? 0.04F : 0.15F;
+  // A noun is whole without the words that narrow it, where "paying jobs" is not.
+  const float start = words == 1 ? 0.5F + 0.4F * closed_before : 0.3F + 0.7F * closed_before;
+  return (0.15F + 0.85F * closed_after) * start * weakness * (is_opinion ? 0.6F : 1) * (needs_more ? 0.3F : 1) *
+         (is_noun_phrase ? 1 : 0.75F);
 }
 
 std::vector<Term> content_terms(std::span<const Word> words) {
@@ -316,9 +236,23 @@ std::vector<Term> content_terms(std::span<const Word> words) {
   return terms;
 }
 
+Grammar background_grammar(const Texts& texts, std::span<const std::vector<Member>> groups) {
+  Grammar grammar;
+  if (groups.size() < 2 || std::ranges::none_of(groups, [](const auto& group) { return group.size() < kFewTexts; }))
+    return grammar;
+  for (const std::vector<Member>& members : groups) {
+    const auto some = std::span(members).first(std::min(members.size(), kFewTexts));
+    for (const ReadText& reading : read_sample(texts, some, kBackgroundBytes / groups.size())) grammar.learn(reading);
+  }
+  return grammar;
+}
+
 PhraseCounts::PhraseCounts(const Texts& texts, std::span<const Member> members, std::size_t sample_bytes,
-                           const Monitor& monitor) {
-  const std::vector<Reading> readings = read_sample(texts, members, sample_bytes);
+                           const Grammar& background, const Monitor& monitor) {
+  std::vector<ReadText> readings = read_sample(texts, members, sample_bytes);
+  const std::optional<Languages> own = adopt_own_language(readings);
+  if (own && std::ranges::count(texts.languages().all(), own->all().front().code(), &Language::code) == 0)
+    foreign_language = own->all().front().name();
   check_cancelled(monitor);
   std::unordered_map<Term, Tally> tallies;
   float total = 0;
@@ -343,15 +277,23 @@ PhraseCounts::PhraseCounts(const Texts& texts, std::span<const Member> members, 
   std::unordered_map<Term, std::size_t> places;
   for (const Phrase& phrase : phrases) places.emplace(phrase.key, places.size());
   std::vector<Uses> uses(phrases.size());
-  Grammar grammar;
-  for (const Reading& reading : readings) {
-    grammar.learn(reading);
-    for_each_run(reading, [&](Term key, std::size_t begin, std::size_t end) {
+  Grammar grammar(&background);
+  for (std::size_t index = 0; index < readings.size(); ++index) {
+    grammar.learn(readings[index]);
+    for_each_run(readings[index], [&](Term key, std::size_t begin, std::size_t end) {
       const auto place = places.find(key);
-      if (place != places.end()) record_use(reading, begin, end, phrases[place->second], uses[place->second]);
+      if (place == places.end()) return;
+      record_use(readings[index], begin, end, phrases[place->second], uses[place->second]);
+      if (index < kReachTexts) phrases[place->second].touched.set(index);
     });
   }
-  for (std::size_t index = 0; index < phrases.size(); ++index) conclude(uses[index], grammar, phrases[index]);
+  for (std::size_t index = 0; index < phrases.size(); ++index) {
+    Phrase& phrase = phrases[index];
+    conclude(uses[index], grammar, phrase);
+    if (phrase.terms.size() > 1) phrase.touched |= holders_of_all(phrase.terms, phrases, places);
+    phrase.reach = std::max(phrase.share, static_cast<float>(phrase.touched.count()) /
+                                              static_cast<float>(std::min(readings.size(), kReachTexts)));
+  }
 }
 
 float PhraseCounts::share_of(Term key) const {

@@ -180,3 +180,27 @@ def test_strays_among_real_texts_stay_unplaced(conspect, data, tmp_path, name):
         texts = [json.loads(line)["text"] for line in itertools.islice(lines, 300)]
     notes = [row["note"] for row in Run(conspect, tmp_path, texts + UNRELATED[:10]).rows]
     assert notes[300:].count("unplaced") >= 9 and notes[:300].count("unplaced") <= 15
+
+
+def test_a_countable_name_is_plural(conspect, tmp_path):
+    events = ["was torn", "went missing", "never arrived", "came back wet", "was left in Oslo", "lost a wheel"]
+    texts = [f"{who} suitcase {event}." for who in ("My", "The", "A") for event in events]
+    texts += ["Suitcases get thrown about.", "They dented both suitcases.", "We waited ages for suitcases."]
+    assert "Suitcases" in Run(conspect, tmp_path, texts + THREE[:60], "--themes", 3).names
+
+
+def test_the_only_theme_in_a_rare_language_is_named_for_that(conspect, data, tmp_path):
+    with (data / "themes/banking77/documents.jsonl").open() as lines:
+        texts = [json.loads(line)["text"] for line in itertools.islice(lines, 500)]
+    starts = ["Creo que la comida", "Me parece que la habitación", "Dicen que la playa", "Es verdad que la ciudad"]
+    ends = ["es muy buena para los niños", "no está lejos de la estación", "es más cara que el año pasado"]
+    run = Run(conspect, tmp_path, texts + [f"{start} {end}." for start in starts for end in ends])
+    assert run.rows[-1]["theme"] == "Texts in Spanish"
+
+
+def test_a_subtheme_says_more_than_its_theme(conspect, data, tmp_path):
+    with (data / "themes/survey-r-dislikes/documents.jsonl").open() as lines:
+        run = Run(conspect, tmp_path, [json.loads(line)["text"] for line in lines])
+    words = {theme["id"]: set(theme["name"].lower().split()) for theme in run.themes}
+    parts = [part for part in run.subthemes if "and" not in words[part["parent"]]]
+    assert parts and all(set(part["name"].lower().split()) - words[part["parent"]] for part in parts)

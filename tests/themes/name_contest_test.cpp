@@ -24,7 +24,7 @@ class NameContest : public testing::Test {
   }
 
   /// For the last group.
-  void offer(const std::string& text, std::vector<float> meaning, float merit) {
+  Phrase& offer(const std::string& text, std::vector<float> meaning, float merit) {
     normalize(meaning);
     const Term term = hash_bytes(text);
     phrases_.push_back({.text = text,
@@ -32,9 +32,11 @@ class NameContest : public testing::Test {
                         .words = 1,
                         .share = 0.3F,
                         .holders = 5,
+                        .reach = 0.3F,
                         .closed_after = 1,
                         .closed_before = 1});
     finalists_.back().push_back({.phrase = &phrases_.back(), .meaning = meaning, .merit = merit});
+    return phrases_.back();
   }
 
   std::vector<std::string> names() const {
@@ -72,6 +74,24 @@ TEST_F(NameContest, TwoPhrasesNameAGroupOfTwoKinds) {
   offer("traffic", {0, 0, 0, 1}, 1);
   offer("roads", {0, 0, 1, 0}, 0.9F);
   EXPECT_EQ(names(), (std::vector<std::string>{"pools+museums", "traffic"}));
+}
+
+TEST_F(NameContest, AWordThatFewHoldIsOnlyAnExample) {
+  add_group({{1, 0, 0, 0}});
+  offer("yoghurt", {1, 0, 0, 0}, 1).reach = 0.08F;
+  offer("food", {1, 0, 0, 0}, 0.4F);
+  add_group({{0, 1, 0, 0}});
+  offer("drivers", {0, 1, 0, 0}, 1);
+  EXPECT_EQ(names(), (std::vector<std::string>{"food", "drivers"}));
+}
+
+TEST_F(NameContest, ANameWithinASiblingsLosesToOneOfItsOwn) {
+  add_group({{1, 0, 0, 0}});
+  const Term fee = offer("fee", {2, 0, 2, 0}, 1).terms[0];
+  offer("commission", {2, 0, 0, 2}, 0.8F);
+  add_group({{0, 1, 0, 0}});
+  offer("monthly fee", {1, 1, 2, 0}, 1).terms = {0, fee};
+  EXPECT_EQ(names(), (std::vector<std::string>{"commission", "monthly fee"}));
 }
 
 TEST_F(NameContest, NoPhraseServesTwice) {
