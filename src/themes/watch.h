@@ -29,7 +29,7 @@ struct Suspicion {
 class Watcher {
  public:
   /// The least score, by `examine`, of a clause that is worth a look.
-  static constexpr float kBar = 0.3F;
+  static constexpr float kBar = 0.29F;
 
   Watcher(const WatchModel& model, const Languages& languages, const Encoders& encoders);
 
