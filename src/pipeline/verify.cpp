@@ -53,7 +53,7 @@ class Verifier {
     const Json result = Json::parse(MappedFile(existing("result.json")).bytes(), nullptr, /*allow_exceptions=*/false);
     if (!result.is_object()) throw Mismatch("result.json is not JSON");
     check_quotes(result, "");
-    check_counts(result, Json::parse(to_json(shown_)), "");
+    check_counts(result, Json::parse(to_json(study_)), "");
     check_rows("documents.csv", write_documents, {"id", "theme_id", "theme", "note"});
     check_rows("mentions.csv", write_mentions, {"id", "theme_id", "theme", "tone", "start", "end", "text"});
   }
@@ -143,7 +143,7 @@ class Verifier {
   void check_rows(const char* name, void (*write)(const Study&, const Sink&),
                   std::initializer_list<const char*> columns) const {
     std::string bytes;
-    write(shown_, [&](std::string_view part) { bytes += part; });
+    write(study_, [&](std::string_view part) { bytes += part; });
     if (MappedFile(existing(name)).bytes() == bytes) return;
     const InputOptions options{.header_row = 1};
     const Monitor quiet{.cancelled = monitor_.cancelled};

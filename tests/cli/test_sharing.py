@@ -66,6 +66,7 @@ def test_redaction_covers_every_output_but_the_database(conspect, tmp_path):
         assert quote["text"] == masked(raw) and quote.get("masked", False) == (raw != quote["text"])
     for mention in read_csv(tmp_path / "out/mentions.csv"):
         assert mention["text"] == masked(sliced(mention["id"], mention["start"], mention["end"]))
+    conspect("verify", tmp_path / "out")
 
 
 def test_an_empty_list_of_names_is_refused(conspect, example, tmp_path):
