@@ -3,8 +3,7 @@
     python bench/report.py [--parts map,dates,size] [--records 120000] [--work FOLDER]
     python bench/report.py --parts picture      # makes docs/report.png again
 
-"map" needs umap-learn; "size" and "picture" need Selenium with Chromium. Runs are kept in the work folder, and their
-vectors reused.
+"size" and "picture" need Chromium and its driver. Runs are kept in the work folder, and their vectors reused.
 """
 
 import argparse
@@ -14,6 +13,7 @@ import shutil
 import sqlite3
 import statistics
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ from probe import DATA, ROOT, built_probe, print_table
 SETS = {"app-store-reviews": "app", "airline-tweets": "airline"}
 NEIGHBOURS = 15
 PROBES = 2000
+FRAMES = 60
 SCREEN = {"width": 1280, "height": 860, "deviceScaleFactor": 1, "mobile": False}
 Rows = NDArray[np.float32]
 
@@ -96,43 +97,49 @@ def start_browser() -> Any:
     return driver
 
 
-def open_page(driver: Any, page: Path) -> float:
-    """Seconds from the start of loading until the page has been painted."""
-    driver.get("about:blank")
+def processor_seconds(driver: Any, action: Callable[[], None]) -> float:
+    """In all of the browser's processes: what one core would need, however busy the machine is."""
+    import psutil
+
+    def spent() -> dict[int, float]:
+        processes = psutil.Process(driver.service.process.pid).children(recursive=True)
+        return {process.pid: sum(process.cpu_times()[:2]) for process in processes}
+
+    before = spent()
+    action()
+    return sum(seconds - before.get(pid, 0) for pid, seconds in spent().items())
+
+
+def open_page(driver: Any, page: Path) -> None:
+    """Returns once it has been painted."""
     driver.get(page.resolve().as_uri())
-    script = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now())))"
-    return float(driver.execute_async_script(script)) / 1000
+    driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
 
 
-def zoom_map(driver: Any) -> float:
-    """Milliseconds for a frame, while the map zooms in and out."""
-    return float(
-        driver.execute_async_script(
-            """const canvas = document.querySelector("#map canvas");
-            canvas.scrollIntoView({ block: "center" });
-            const frame = () => new Promise(requestAnimationFrame);
-            frame().then(frame).then(async () => {
-              const start = performance.now();
-              for (let step = 0; step < 60; step++) {
-                canvas.dispatchEvent(new KeyboardEvent("keydown", { key: step % 2 ? "-" : "+" }));
-                await frame();
-              }
-              arguments[0]((performance.now() - start) / 60);
-            });"""
-        )
+def zoom_map(driver: Any) -> None:
+    driver.execute_async_script(
+        """const [frames, done] = arguments;
+        const canvas = document.querySelector("#map canvas");
+        canvas.scrollIntoView({ block: "center" });
+        (async () => {
+          for (let step = 0; step < frames; step++) {
+            canvas.dispatchEvent(new KeyboardEvent("keydown", { key: step % 2 ? "-" : "+" }));
+            await new Promise(requestAnimationFrame);
+          }
+        })().then(done);""",
+        FRAMES,
     )
 
 
-def measure_pages(folders: dict[str, Path]) -> list[list[str]]:
-    rows = []
-    with start_browser() as driver:
-        for name, folder in folders.items():
-            page = folder / "report.html"
-            seconds = statistics.median(open_page(driver, page) for _ in range(3))
-            records = json.loads((folder / "result.json").read_text())["documents"]["total"]
-            size = page.stat().st_size / 1e6
-            rows.append([name, f"{records:,}", f"{size:.1f} MB", f"{seconds:.2f} s", f"{zoom_map(driver):.0f} ms"])
-    return rows
+def measure_page(driver: Any, name: str, folder: Path) -> list[str]:
+    page, openings = folder / "report.html", []
+    for _ in range(3):
+        driver.get("about:blank")
+        openings.append(processor_seconds(driver, lambda: open_page(driver, page)))
+    frame = processor_seconds(driver, lambda: zoom_map(driver)) / FRAMES
+    records = json.loads((folder / "result.json").read_text())["documents"]["total"]
+    size = page.stat().st_size / 1e6
+    return [name, f"{records:,}", f"{size:.1f} MB", f"{statistics.median(openings):.2f} s", f"{1000 * frame:.0f} ms"]
 
 
 def take_picture(work: Path) -> None:
@@ -187,7 +194,9 @@ def main() -> None:
         print_table(["Theme", "Change", "Finding"], trends_of("gems", folders["app-store-reviews"]))
     if "size" in parts:
         folders |= analyse_large(work, arguments.records)
-        print_table(["Set", "Records", "Size", "Opens in", "A frame of the map"], measure_pages(folders))
+        with start_browser() as driver:
+            rows = [measure_page(driver, *each) for each in folders.items()]
+        print_table(["Set", "Records", "Size", "To open", "A frame of the map"], rows)
 
 
 if __name__ == "__main__":
