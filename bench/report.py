@@ -7,6 +7,7 @@
 """
 
 import argparse
+import io
 import itertools
 import json
 import shutil
@@ -143,10 +144,13 @@ def measure_page(driver: Any, name: str, folder: Path) -> list[str]:
 
 
 def take_picture(work: Path) -> None:
+    from PIL import Image
+
     folder = analyse(ROOT / "examples/feedback.csv", work / "example", "--date", "date", "--compare", "rating")
     with start_browser() as driver:
         open_page(driver, folder / "report.html")
-        driver.save_screenshot(str(ROOT / "docs/report.png"))
+        picture = Image.open(io.BytesIO(driver.get_screenshot_as_png())).convert("RGB")
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(ROOT / "docs/report.png", optimize=True)
 
 
 def repeat_tweets(work: Path, records: int) -> Path:
