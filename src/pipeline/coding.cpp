@@ -11,6 +11,7 @@
 #include "pipeline/alerts.h"
 #include "pipeline/clause_block.h"
 #include "pipeline/router.h"
+#include "themes/centres.h"
 #include "themes/second_themes.h"
 #include "themes/tone.h"
 
@@ -48,9 +49,11 @@ SecondThemeModel fit_second_themes(const Material& material, const Analysis& ana
   const Router router(fitted, analysis);
   std::vector<float> fits;
   std::vector<std::vector<std::uint32_t>> members(fitted.theme_of_row.size());
+  std::vector<std::vector<Member>> groups(analysis.themes.size());
   for (std::uint32_t text = 0; text < texts.ordinary(); ++text) {
     const Placement& placement = analysis.placements[texts.member(text).record];
     if (placement.status != Status::placed) continue;
+    groups[placement.theme].push_back(texts.member(text));
     fits.push_back(placement.fit);
     for (const std::uint32_t row : router.rows_of(placement.theme)) {
       if (members[row].size() < kCentroidTexts) members[row].push_back(text);
@@ -62,6 +65,10 @@ SecondThemeModel fit_second_themes(const Material& material, const Analysis& ana
       stands_in ? fit_stand_in(members, *material.vectors) : SecondThemeModel{.typical_fit = quantile(fits, 0.5)};
   constexpr float kLeastTypicalFit = 0.1F;
   model.typical_fit = std::max(model.typical_fit, kLeastTypicalFit);
+  if (const auto theme = material.vectors != nullptr ? find_catch_all(groups, *material.vectors) : std::nullopt) {
+    const std::span<const std::uint32_t> rows = router.rows_of(static_cast<std::uint32_t>(*theme));
+    model.catch_all_rows.assign(rows.begin(), rows.end());
+  }
   return model;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,5 +22,8 @@ struct Centres {
   /// A unit row per group: the direction that sets it apart.
   Matrix directions;
 };
+
+/// The group of odds and ends, if there is one: its texts have less in common than all the texts have.
+std::optional<std::size_t> find_catch_all(std::span<const std::vector<Member>> groups, const VectorFile& vectors);
 
 }  // namespace conspect

@@ -47,6 +47,8 @@ struct SecondThemeModel {
   /// row of the theme model a centroid about that mean.
   std::vector<float> mean;
   Matrix centroids;
+  /// The rows of the theme of odds and ends. Any clause with no subject would fit it, so it is nobody's second theme.
+  std::vector<std::uint32_t> catch_all_rows;
 };
 
 /// All that it takes, beside the theme model and the encoder, to code the clauses of any text.

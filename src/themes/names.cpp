@@ -298,8 +298,9 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
     labels[group].keywords = choose_keywords(group, contrast, *counts[group]);
     finalists[group] = choose_finalists(group, contrast, *counts[group], phrases, reserved);
   });
-  const std::size_t remainder =
-      taken_names.contains(fold(kRemainderName)) ? groups.size() : find_remainder(contrast, counts);
+  const std::size_t remainder = taken_names.contains(fold(kRemainderName))
+                                    ? groups.size()
+                                    : find_catch_all(groups, vectors).value_or(find_remainder(contrast, counts));
   const Centres centres(groups, vectors);
   weigh_meaning(finalists, centres, *encoders.quick, options, monitor);
   if (encoders.has_student()) weigh_meaning(finalists, centres, *encoders.precise, options, monitor);

@@ -18,6 +18,13 @@ constexpr float kLeastLead = 0.15F;
 constexpr float kAmpleShare = 0.25F;
 constexpr float kFitPerHalving = 0.15F;
 
+/// The part of a fit that comes only from both vectors lacking what the corpus has in common. By that alone, a
+/// clause with no subject ("Twice?!") would fit the vaguest themes.
+float fit_by_absence(std::span<const float> centred, std::span<const float> centroid, std::span<const float> mean) {
+  const float square = dot(mean, mean);
+  return square > 0 ? std::min(dot(centred, mean), 0.0F) * std::min(dot(centroid, mean), 0.0F) / square : 0;
+}
+
 }  // namespace
 
 SecondThemeModel fit_stand_in(std::span<const std::vector<std::uint32_t>> members, const VectorFile& vectors) {
@@ -44,7 +51,8 @@ std::optional<SecondTheme> find_second_theme(const ThemeModel& themes, const Sec
   const Matrix& centroids = stands_in ? model.centroids : themes.centroids;
   if (centroids.rows() == 0 || centroids.columns() != vector.size() || dot(vector, vector) == 0) return {};
   std::vector<float> centred(vector.begin(), vector.end());
-  add_scaled(centred, stands_in ? model.mean : themes.space.mean, -1);
+  const std::vector<float>& mean = stands_in ? model.mean : themes.space.mean;
+  add_scaled(centred, mean, -1);
   normalize(centred);
   float own_fit = 0;
   for (const std::uint32_t row : own_rows) {
@@ -59,8 +67,10 @@ std::optional<SecondTheme> find_second_theme(const ThemeModel& themes, const Sec
   } else {
     found = place(themes, vector);
   }
-  if (!found.theme || found.fit <= least) return {};
-  return SecondTheme{*found.theme, found.fit / model.typical_fit};
+  if (!found.theme || std::ranges::count(model.catch_all_rows, *found.theme) > 0) return {};
+  const float fit = found.fit - fit_by_absence(centred, centroids.row(*found.theme), mean);
+  if (fit <= least) return {};
+  return SecondTheme{*found.theme, fit / model.typical_fit};
 }
 
 bool is_upheld(std::size_t claims, std::size_t clauses, float strength) {

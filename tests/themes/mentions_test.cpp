@@ -7,6 +7,7 @@
 #include "pipeline/question_run.h"
 #include "store/values.h"
 #include "support/corpus.h"
+#include "themes/centres.h"
 #include "themes/neutral_names.h"
 #include "themes/second_themes.h"
 #include "themes/tone.h"
@@ -41,6 +42,42 @@ TEST(SecondThemes, AStraySentenceOfALongTextIsNotEnough) {
   EXPECT_TRUE(is_upheld(1, 2, 0.6F));
   EXPECT_FALSE(is_upheld(1, 30, 0.6F));
   EXPECT_TRUE(is_upheld(10, 30, 0.6F));
+}
+
+/// Every text has the first axis, and its subject's; a text of the last group has an axis of its own instead.
+std::optional<std::size_t> catch_all_among(std::size_t subjects, std::size_t odd_texts) {
+  constexpr std::size_t kEach = 20;
+  Matrix vectors(subjects * kEach + odd_texts, 1 + subjects + odd_texts);
+  std::vector<std::vector<Member>> groups(subjects + (odd_texts > 0 ? 1 : 0));
+  for (std::uint32_t text = 0; text < vectors.rows(); ++text) {
+    const std::size_t group = std::min<std::size_t>(text / kEach, subjects);
+    vectors.row(text)[0] = group < subjects ? 0.6F : 0.28F;
+    vectors.row(text)[1 + (group < subjects ? group : subjects + text - subjects * kEach)] =
+        group < subjects ? 0.8F : 0.96F;
+    groups[group].push_back({.text = text});
+  }
+  VectorFile file(vectors.rows(), vectors.columns());
+  file.write(0, vectors.view());
+  return find_catch_all(groups, file);
+}
+
+TEST(SecondThemes, TheCatchAllIsTheGroupWithLessInCommonThanTheWhole) {
+  EXPECT_EQ(catch_all_among(4, 20), 4);
+  EXPECT_EQ(catch_all_among(4, 0), std::nullopt);
+}
+
+TEST(SecondThemes, NeitherACatchAllNorASharedAbsenceGivesOne) {
+  SecondThemeModel model{.typical_fit = 0.8F, .mean = {0.6F, 0, 0, 0}, .centroids = Matrix(2, 4)};
+  model.centroids.row(0)[1] = 1;
+  model.centroids.row(1)[0] = -0.96F;
+  model.centroids.row(1)[2] = 0.28F;
+  const std::vector<float> on_subject{0.6F, 0.8F, 0, 0};
+  // Less the mean, this has a cosine of 0.49 to the second centroid, though it shares no axis with it.
+  const std::vector<float> on_nothing{0, 0, 0, 1};
+  EXPECT_TRUE(find_second_theme({}, model, on_subject, {}));
+  EXPECT_FALSE(find_second_theme({}, model, on_nothing, {}));
+  model.catch_all_rows = {0};
+  EXPECT_FALSE(find_second_theme({}, model, on_subject, {}));
 }
 
 TEST(NeutralNames, KeepTheSubjectAndDropTheSide) {
