@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
+#include <new>
 #include <utility>
 
 #include "text/unicode.h"
@@ -73,6 +75,16 @@ void Console::draw(std::string_view stage, double fraction) {
   terminal_.write(fmt::format("\r{}\x1b[K", shorten(line, std::max<std::size_t>(terminal_.width(), 2) - 1)));
   last_drawn_ = now;
   bar_shown_ = true;
+}
+
+std::string explain(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+    return "out of memory; close other programs, or try a part of the input";
+  if (const auto* of_file = dynamic_cast<const std::filesystem::filesystem_error*>(&error)) {
+    const std::string path = of_file->path1().empty() ? "the folder that TMPDIR names" : of_file->path1().string();
+    return fmt::format("cannot use {}: {}", path, of_file->code().message());
+  }
+  return error.what();
 }
 
 }  // namespace conspect::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <exception>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -11,7 +12,8 @@
 
 namespace conspect::cli {
 
-inline constexpr std::string_view kOutOfMemory = "out of memory; close other programs, or try a part of the input";
+/// A failure in words for the user, also if it comes from the standard library.
+std::string explain(const std::exception& error);
 
 /// Where notes and progress go, and where an interrupt comes from. Any thread may call these.
 struct Terminal {

@@ -1,12 +1,12 @@
 #include "program.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <exception>
-#include <new>
 
 #include "arguments.h"
 #include "base/environment.h"
@@ -34,6 +34,20 @@ void catch_interrupts() {
   }
 }
 
+/// A file that took the number of a closed stream would get what is printed there.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
+/// The job goes on when nobody reads its notes any more.
+void write_note(std::string_view bytes) {
+  const auto usual = std::signal(SIGPIPE, SIG_IGN);
+  std::fwrite(bytes.data(), 1, bytes.size(), stderr);
+  std::signal(SIGPIPE, usual);
+}
+
 /// An interrupt also makes waiting system calls fail, so it comes before whatever was thrown.
 ExitStatus report(Console& console, std::string_view message, ExitStatus status) {
   const bool interrupted = is_interrupted;
@@ -44,8 +58,9 @@ ExitStatus report(Console& console, std::string_view message, ExitStatus status)
 }  // namespace
 
 int run_program(int count, const char* const* words) {
+  occupy_closed_streams();
   catch_interrupts();
-  Console console({.write = [](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stderr); },
+  Console console({.write = write_note,
                    .width = [] { return environment({"TERM"}) == "dumb" ? 0 : terminal_width(STDERR_FILENO); },
                    .interrupted = [] { return is_interrupted.load(); }});
   try {
@@ -56,10 +71,8 @@ int run_program(int count, const char* const* words) {
     return std::fflush(stdout) == 0 ? kDone : report(console, "cannot write to standard output", kFailure);
   } catch (const InputError& error) {
     return report(console, error.what(), kBadInput);
-  } catch (const std::bad_alloc&) {
-    return report(console, kOutOfMemory, kFailure);
   } catch (const std::exception& error) {
-    return report(console, error.what(), kFailure);
+    return report(console, explain(error), kFailure);
   }
 }
 

@@ -27,10 +27,8 @@ void parse_and_run(const Call& call, const std::function<void(const cli::Argumen
     work(*arguments, console);
   } catch (const InputError& error) {
     throw InputError(console.safe(error.what()));
-  } catch (const std::bad_alloc&) {
-    throw Error(std::string(cli::kOutOfMemory));
   } catch (const std::exception& error) {
-    throw Error(console.safe(error.what()));
+    throw Error(console.safe(cli::explain(error)));
   }
 }
 
