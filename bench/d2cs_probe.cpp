@@ -18,8 +18,8 @@
 #include "d2cs/settings.h"
 #include "embed/caching_encoder.h"
 #include "judge/embedded_judge.h"
-#include "pipeline/d2cs_run.h"
-#include "pipeline/embedding.h"
+#include "pipeline/models/embedding.h"
+#include "pipeline/question/d2cs_run.h"
 #include "summary/background.h"
 #include "summary/coverage.h"
 

@@ -7,7 +7,7 @@
 
 #include "base/vector_math.h"
 #include "embed/lexical_encoder.h"
-#include "pipeline/model_choice.h"
+#include "pipeline/models/model_choice.h"
 #include "summary/screen.h"
 #include "text/sentences.h"
 

@@ -70,4 +70,4 @@ def report_census(
     themes: Sequence[str],
     /,
 ) -> None:
-    """The call is of `summarize`, on the strata. See src/pipeline/census_report.h."""
+    """The call is of `summarize`, on the strata. See src/pipeline/jobs/census_report.h."""

@@ -235,19 +235,4 @@ Partition leiden(const Graph& graph, const LeidenOptions& options, const Monitor
   return Partition::from_labels(community);
 }
 
-double modularity(const Graph& graph, const Partition& partition, double resolution) {
-  std::vector<double> totals(partition.groups);
-  double inside = 0;
-  for (std::size_t node = 0; node < graph.nodes(); ++node) {
-    for (const Graph::Link& link : graph.links(node)) {
-      totals[partition.group_of[node]] += link.weight;
-      if (partition.group_of[node] == partition.group_of[link.node]) inside += link.weight;
-    }
-  }
-  const double total = std::accumulate(totals.begin(), totals.end(), 0.0);
-  if (total == 0) return 0;
-  return inside / total -
-         resolution * std::inner_product(totals.begin(), totals.end(), totals.begin(), 0.0) / (total * total);
-}
-
 }  // namespace conspect

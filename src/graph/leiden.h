@@ -21,7 +21,4 @@ struct LeidenOptions {
 /// No weight may be negative.
 Partition leiden(const Graph& graph, const LeidenOptions& options, const Monitor& monitor = {});
 
-/// The share of weight inside communities, less `resolution` times the share expected by chance.
-double modularity(const Graph& graph, const Partition& partition, double resolution = 1);
-
 }  // namespace conspect

@@ -112,12 +112,6 @@ void append_ids(const Corpus& batch, std::span<const std::uint32_t> records, Cor
 
 }  // namespace
 
-std::optional<std::size_t> column_named(const Table& table, std::string_view name) {
-  const auto found =
-      std::ranges::find(table.columns(), name_key(name), [](const std::string& own) { return name_key(own); });
-  return found == table.columns().end() ? std::nullopt : std::optional<std::size_t>(found - table.columns().begin());
-}
-
 Corpus read_texts_like(const Corpus& like, InputOptions options, const Monitor& monitor) {
   const bool is_guess = name_texts(like, options);
   Corpus batch = read_corpus(std::move(options), monitor, [&](InputOptions& own, const Table& table) {

@@ -10,9 +10,6 @@ namespace conspect {
 Corpus read_corpus(InputOptions options, const Monitor& monitor,
                    const std::function<void(InputOptions&, const Table&)>& adjust);
 
-/// The column with this name, but for case and spacing.
-std::optional<std::size_t> column_named(const Table& table, std::string_view name);
-
 /// Reads texts for the themes of `like`: its text and question columns play the same parts, unless `options` name
 /// others.
 Corpus read_texts_like(const Corpus& like, InputOptions options, const Monitor& monitor);

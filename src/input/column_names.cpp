@@ -72,6 +72,11 @@ std::string name_key(std::string_view name) {
   return key.empty() ? std::string(name) : key;
 }
 
+std::optional<std::size_t> column_named(const Table& table, std::string_view name) {
+  const auto found = std::ranges::find(table.columns(), name_key(name), name_key);
+  return found == table.columns().end() ? std::nullopt : std::optional<std::size_t>(found - table.columns().begin());
+}
+
 std::string one_line(std::string_view text) {
   std::string line;
   for (const std::string_view word : split_on_space(text)) line.append(line.empty() ? "" : " ").append(word);

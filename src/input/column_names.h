@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,9 @@ namespace conspect {
 
 /// A name without its case, spaces, underscores and hyphens: names with equal keys are the same name.
 std::string name_key(std::string_view name);
+
+/// The first column whose name has the same key.
+std::optional<std::size_t> column_named(const Table& table, std::string_view name);
 
 /// Trimmed, with one space for each run of white space.
 std::string one_line(std::string_view text);

@@ -18,11 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<std::size_t> column_named(const Table& table, std::string_view name) {
-  const auto found = std::ranges::find(table.columns(), name_key(name), name_key);
-  return found == table.columns().end() ? std::nullopt : std::optional(found - table.columns().begin());
-}
-
 Labels own_labels(const Table& result, const std::string& name) {
   // documents.csv renames an input's column that clashes with its own, such as "theme".
   return column_labels(result, column_named(result, name + "_input") ? name + "_input" : name, "--label");

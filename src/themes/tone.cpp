@@ -93,6 +93,24 @@ float measure_subjectivity(const ToneSample& sample, const Matrix& seeds, std::v
   return std::max(by_words, ramp(fit_probe(seeds, marks, kSeedRidge)(mean_row(sample.vectors)), 0.5F, 0.64F));
 }
 
+/// 1 if a question asks for praise, -1 if for complaints, and 0 if for both or neither.
+int side_asked_for(std::string_view question) {
+  std::string words = " " + bare_words(question) + " ";
+  bool asks_praise = false;
+  bool asks_complaint = false;
+  for (const List& list : read_lists("src/themes/lists/questions.txt")) {
+    for (const std::string_view entry : list.entries(',')) {
+      const std::string sought = " " + bare_words(entry) + " ";
+      for (std::size_t at = words.find(sought); at != std::string::npos; at = words.find(sought)) {
+        words.replace(at, sought.size(), " | ");
+        asks_praise = asks_praise || list.title == "praise";
+        asks_complaint = asks_complaint || list.title == "complaint";
+      }
+    }
+  }
+  return (asks_praise ? 1 : 0) - (asks_complaint ? 1 : 0);
+}
+
 /// From -1 where every answer is meant as a complaint to 1 where every one is meant as praise.
 float measure_lean(std::span<const float> marks, std::string_view question, float subjectivity) {
   constexpr float kPriorMarks = 20;
@@ -113,23 +131,6 @@ float measure_lean(std::span<const float> marks, std::string_view question, floa
 }
 
 }  // namespace
-
-int side_asked_for(std::string_view question) {
-  std::string words = " " + bare_words(question) + " ";
-  bool asks_praise = false;
-  bool asks_complaint = false;
-  for (const List& list : read_lists("src/themes/lists/questions.txt")) {
-    for (const std::string_view entry : list.entries(',')) {
-      const std::string sought = " " + bare_words(entry) + " ";
-      for (std::size_t at = words.find(sought); at != std::string::npos; at = words.find(sought)) {
-        words.replace(at, sought.size(), " | ");
-        asks_praise = asks_praise || list.title == "praise";
-        asks_complaint = asks_complaint || list.title == "complaint";
-      }
-    }
-  }
-  return (asks_praise ? 1 : 0) - (asks_complaint ? 1 : 0);
-}
 
 ToneModel fit_tone(const ToneSample& sample, const Encoder& encoder, const Monitor& monitor) {
   if (sample.leanings.empty()) return {};

@@ -21,9 +21,6 @@ struct ToneSample {
   std::string_view question;
 };
 
-/// 1 if a question asks for praise, -1 if for complaints, and 0 if for both or neither.
-int side_asked_for(std::string_view question);
-
 /// Learns a corpus's own ways of praising and complaining, with no label: word lists and a probe on a few stock
 /// phrases mark the sample, and the model's probe is fitted to those marks. Where the question asks for one
 /// side, or nearly all answers take one, a bare "The food." takes it too.

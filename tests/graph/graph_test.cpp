@@ -2,6 +2,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <array>
+#include <numeric>
 
 #include "base/indices.h"
 #include "base/vector_math.h"
@@ -14,6 +15,21 @@ namespace conspect::test {
 namespace {
 
 using testing::ElementsAre;
+
+/// The share of weight inside communities, less the share expected by chance.
+double modularity(const Graph& graph, const Partition& partition) {
+  std::vector<double> totals(partition.groups);
+  double inside = 0;
+  for (std::size_t node = 0; node < graph.nodes(); ++node) {
+    for (const Graph::Link& link : graph.links(node)) {
+      totals[partition.group_of[node]] += link.weight;
+      if (partition.group_of[node] == partition.group_of[link.node]) inside += link.weight;
+    }
+  }
+  const double total = std::accumulate(totals.begin(), totals.end(), 0.0);
+  if (total == 0) return 0;
+  return inside / total - std::inner_product(totals.begin(), totals.end(), totals.begin(), 0.0) / (total * total);
+}
 
 Graph two_triangles() {
   return {6, std::vector<Edge>{{0, 1}, {1, 2}, {0, 2}, {3, 4}, {4, 5}, {3, 5}, {2, 3}}};

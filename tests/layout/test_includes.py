@@ -18,6 +18,7 @@ ROWS = [
     ["pipeline"],
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
+PIPELINE = ["models", "mentions", "question", "project", "jobs"]
 
 
 def includes(path, opening):
@@ -38,6 +39,16 @@ def test_a_folder_uses_only_those_above_it():
             other = name.split("/")[0]
             if other not in (own, "conspect") and ROW_OF.get(other, len(ROWS)) >= ROW_OF[own]:
                 faults.append(f"{path.relative_to(ROOT)} includes {name}")
+    assert faults == []
+
+
+def test_a_part_of_the_pipeline_uses_only_those_before_it():
+    faults = []
+    for path in sources("src/pipeline"):
+        allowed = PIPELINE[: PIPELINE.index(path.parent.name) + 1]
+        for name in includes(path, '"pipeline/'):
+            if name.split("/")[0] not in allowed:
+                faults.append(f"{path.relative_to(ROOT)} includes pipeline/{name}")
     assert faults == []
 
 

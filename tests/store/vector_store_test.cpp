@@ -5,7 +5,7 @@
 #include <atomic>
 #include <fstream>
 
-#include "pipeline/model_choice.h"
+#include "pipeline/models/model_choice.h"
 #include "support/files.h"
 
 namespace conspect::test {

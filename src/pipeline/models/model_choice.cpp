@@ -1,0 +1,43 @@
+#include "pipeline/models/model_choice.h"
+
+#include <fmt/core.h>
+
+namespace conspect {
+
+namespace {
+
+/// "German", or "English (60%), German (40%)".
+std::string describe(const Languages& languages) {
+  if (languages.all().size() == 1) return languages.all()[0].name();
+  std::string list;
+  for (std::size_t index = 0; index < languages.all().size(); ++index) {
+    list += fmt::format("{}{} ({:.0f}%)", index == 0 ? "" : ", ", languages.all()[index].name(),
+                        100 * languages.share(index));
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string choose_model(const EmbeddingOptions& options, const Languages& languages, const Monitor& monitor) {
+  if (!options.model.empty()) return options.model;
+  if (languages.only_english()) {
+    if (languages.share(0) < 0.98) {
+      note(monitor, fmt::format("About {:.0f}% of the texts seem not to be in English, and may be grouped by language. "
+                                "To group them by subject: --embedding-model {}",
+                                100 * (1 - languages.share(0)), kMultilingualModel));
+    }
+    return std::string(kEnglishModel);
+  }
+  note(monitor,
+       fmt::format("The texts are in {}: using the multilingual model {}", describe(languages), kMultilingualModel));
+  return std::string(kMultilingualModel);
+}
+
+std::unique_ptr<TransformerEncoder> open_transformer(const std::string& model, bool thorough, const Monitor& monitor,
+                                                     VectorCache cache) {
+  return std::make_unique<TransformerEncoder>(open_model(model, monitor),
+                                              thorough ? std::nullopt : fastest_byte_kernel(), std::move(cache));
+}
+
+}  // namespace conspect
