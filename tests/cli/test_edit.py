@@ -51,6 +51,22 @@ def test_merge_and_split(project):
     assert project.themes[project.parking] == parking
 
 
+def test_after_a_merge_the_timeline_and_the_ratings_agree_with_the_rows(conspect, tmp_path):
+    rows = [(f"r{n}", text, f"2026-0{1 + n % 4}-{1 + n % 28:02}", 1 + n % 7 % 5) for n, text in enumerate(TEXTS)]
+    table = write_csv(tmp_path / "in.csv", rows, ("id", "text", "day", "stars"))
+    project = Project.make(conspect, table, "--themes", 3, "--date", "day", "--compare", "stars")
+    food, login, parking = (project.theme_of(record) for record in ("r0", "r30", "r60"))
+    project.change("edit", "rename", food, "Meals").change("edit", "merge", login, parking)
+    members = {food: rows[:30], login: rows[30:]}
+    assert {theme["id"]: theme["counts"] for theme in project.result["time"]["themes"]} == {
+        key: [sum(day.startswith(f"2026-0{month}") for _, _, day, _ in own) for month in range(1, 5)]
+        for key, own in members.items()
+    }
+    assert {theme["id"]: theme["mean"] for theme in project.result["compare"][0]["themes"]} == pytest.approx(
+        {key: sum(stars for *_, stars in own) / len(own) for key, own in members.items()}, abs=0.005
+    )
+
+
 def test_create_and_move(project):
     parking = project.themes[project.parking]
     project.change("edit", "create", "Soup", *(f"r{n}" for n in range(5)))

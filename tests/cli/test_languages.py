@@ -37,3 +37,12 @@ def test_names_without_spaces_are_short_phrases(conspect, tmp_path, code):
     run = Run(conspect, tmp_path, [start + end for start in subjects for end in remarks], "--themes", 2)
     assert run.result["method"]["languages"] == [code]
     assert all(any(name in start for start in subjects) for name in run.names)
+
+
+def test_arabic_with_digits_is_named_in_arabic(conspect, tmp_path):
+    subjects = ["فطور الفندق", "تذكرة القطار"]
+    remarks = ["بسعر 250 ريال", "في عام 2024", "بعد ٣ ساعات", "أسوأ من السابق", "أفضل من المتوقع", "دون المستوى"]
+    texts = [f"{start} {end}." for start in subjects for end in remarks]
+    run = Run(conspect, tmp_path, texts, "--themes", 2)
+    assert run.result["method"]["languages"] == ["ar"]
+    assert subjects[0] in run.rows[0]["theme"] and subjects[1] in run.rows[6]["theme"]

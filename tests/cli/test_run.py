@@ -3,6 +3,7 @@ import random
 
 import numpy as np
 import pytest
+from projects import LEXICAL
 from runs import Run, read_csv, subject, write_csv, write_texts
 
 THREE = subject("food") + subject("login") + subject("parking")
@@ -38,6 +39,15 @@ def test_no_text_is_a_clear_error(conspect, tmp_path, texts):
     assert "in.csv" in done.stderr and not (tmp_path / "out").exists()
 
 
+def test_twenty_thousand_texts_get_a_short_top_level_or_the_number_asked_for(conspect, tmp_path):
+    draw = random.Random(1)
+    words = [["".join(draw.choices("bdfgklmnprtvz", k=7)) for _ in range(12)] for _ in range(40)]
+    texts = [" ".join(draw.sample(words[number % 40], 5)) for number in range(20_000)]
+    found = Run(conspect, tmp_path, texts, *LEXICAL)
+    assert 2 <= len(found.areas) <= 15 < len(found.themes)
+    assert len(Run(conspect, tmp_path, texts, "--themes", 12, *LEXICAL).themes) == 12
+
+
 @pytest.mark.parametrize("count", [1, 2, 7, 40])
 def test_the_number_of_themes_can_be_set(conspect, tmp_path, count):
     assert len(Run(conspect, tmp_path, [*THREE, "Nothing"], "--themes", count).themes) == count
@@ -55,6 +65,18 @@ def test_copies_are_counted_every_time_and_quoted_once(conspect, tmp_path):
     assert run.themes[0]["size"] == 500 and "yoga" in run.names[0].lower()
     assert [sentence["similar"] for sentence in run.themes[0]["summary"]] == [1]
     assert sum("yoga" in sentence["text"] for sentence in run.result["summary"]) == 1
+
+
+def test_copies_of_one_line_are_one_theme(conspect, tmp_path):
+    run = Run(conspect, tmp_path, ["The parking garage costs too much."] * 60)
+    assert [(theme["size"], len(theme["summary"])) for theme in run.themes] == [(60, 1)]
+
+
+def test_as_many_non_answers_as_answers_are_counted_and_move_nobody(conspect, tmp_path):
+    plain = Run(conspect, tmp_path / "plain", THREE, *LEXICAL)
+    noisy = Run(conspect, tmp_path / "noisy", THREE + ["n/a", "N/A", "NA", "-", "idk", "no comment"] * 15, *LEXICAL)
+    assert noisy.rows[:90] == plain.rows and noisy.themes == plain.themes
+    assert noisy.result["documents"]["set_aside"] == sum(noisy.result["set_aside"].values()) == 90
 
 
 def test_non_answers_change_no_theme(conspect, tmp_path):
@@ -152,6 +174,18 @@ def test_each_group_cites_its_own_records(conspect, tmp_path):
 def summary_of(conspect, folder, texts, *options):
     done = conspect("summarize", write_texts(folder / "in.csv", texts), "--text", "text", "--format", "json", *options)
     return json.loads(done.stdout)["sentences"]
+
+
+@pytest.mark.parametrize("common", ["", "the delivery was late again on order "], ids=["varied", "all alike"])
+def test_50000_sentences_give_a_summary_within_the_limit_and_without_repeats(conspect, tmp_path, common):
+    draw = random.Random(1)
+    texts = [
+        common + " ".join(f"w{int(3000 ** draw.random())}" for _ in range(1 if common else 7)) + f" n{index}"
+        for index in range(50_000)
+    ]
+    quotes = [sentence["text"] for sentence in summary_of(conspect, tmp_path, texts, "--words", 100, *LEXICAL)]
+    assert 0 < len(" ".join(quotes).split()) <= 100
+    assert len(set(quotes)) == len(quotes) and set(quotes) <= set(texts)
 
 
 def test_similar_never_counts_the_opposite(conspect, tmp_path):

@@ -121,3 +121,18 @@ def test_findings_are_in_every_output(conspect, tmp_path):
     found = {(each["theme"], each["value"], each["has"]) for each in result["compare"][1]["differences"]}
     assert {(theme, "web", "more"), (theme, "shop", "less")} <= found
     assert "| web | more |" in (tmp_path / "summary.md").read_text()
+
+
+def test_growing_volume_and_half_a_last_month_are_no_trend(conspect, tmp_path):
+    pairs = list(zip(subject("food"), subject("login"), strict=True))
+    rows = [
+        (text, f"2026-{month:02}-{1 + number % (14 if month == 10 else 28):02}")
+        for month in range(1, 11)
+        for number in range(25 if month == 10 else 5 * month)
+        for text in pairs[number % 30]
+    ]
+    table = write_csv(tmp_path / "in.csv", [(n, *row) for n, row in enumerate(rows)], ("id", "text", "day"))
+    done = conspect("run", table, "--themes", 2, "--date", "day", "--format", "json", *LEXICAL, cwd=tmp_path)
+    time = json.loads(done.stdout)["time"]
+    assert time["trends"] == [] and time["base"]["counts"] == [*range(10, 100, 10), 50]
+    assert [period["label"] for period in time["periods"] if period["partial"]] == ["Oct 2026"]

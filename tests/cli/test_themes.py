@@ -204,3 +204,16 @@ def test_a_subtheme_says_more_than_its_theme(conspect, data, tmp_path):
     words = {theme["id"]: set(theme["name"].lower().split()) for theme in run.themes}
     parts = [part for part in run.subthemes if "and" not in words[part["parent"]]]
     assert parts and all(set(part["name"].lower().split()) - words[part["parent"]] for part in parts)
+
+
+def test_no_two_names_differ_only_in_number(conspect, tmp_path):
+    faults = ["arrived late", "arrived broken", "went missing", "got wet", "came open", "got crushed"]
+    texts = [
+        f"{whose} {thing} {fault}."
+        for thing in ("parcel", "parcels")
+        for whose in ("My", "Our", "The")
+        for fault in faults
+    ]
+    np.save(tmp_path / "own.npy", np.random.default_rng(1).normal(size=(36, 16)) + 9 * np.eye(16)[np.arange(36) // 18])
+    run = Run(conspect, tmp_path, texts, "--vectors", tmp_path / "own.npy")
+    assert len(run.themes) == len({name.lower().replace("parcels", "parcel") for name in run.names}) == 2
