@@ -50,7 +50,7 @@ std::string render_news(const Analysis& analysis) {
                           counted(shares.of(theme).mention.raw, shares.noun()));
   }
   const Summary summary = analysis.news.value_or(News()).summary;
-  if (summary.empty()) return page + "  It says nothing that earlier batches did not.\n";
+  if (summary.empty()) return page + "  No new subject stands out. The report has the shares, which may have moved.\n";
   return (page.empty() ? "  No new theme.\n" : page) + "\nWhat it says that earlier batches did not:\n" +
          list_sentences(summary, *analysis.corpus);
 }

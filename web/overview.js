@@ -22,7 +22,7 @@ function newsSection(scope) {
   if (!news) return null;
   const themes = question.plainThemes.filter((theme) => theme.new);
   const quotes = selectionList(question, news, true);
-  const says = quotes || news.written ? "This is what they say that earlier ones did not." : "They say nothing that earlier ones did not.";
+  const says = quotes || news.written ? "This is what they say that earlier ones did not." : "No new subject stands out, though shares may have moved.";
   const fresh = themes.length > 0 && block("", element("h3", {}, counted(themes.length, "new theme")), hint(describeBase(scope)), ranking(scope, themes));
   return section("news", "What is new", hint(worded(`The latest batch, “${news.batch}”, brought ${counted(news.records, "record")}. ${says}`)), block(fresh && quotes ? "spread" : "", fresh, block("", proseBlocks(question, news), quotes)));
 }

@@ -206,9 +206,12 @@ void Server::announce(Estimate estimate) {
   const std::lock_guard lock(mutex_);
   if (std::exchange(is_announced_, true)) return;
   const bool is_capped = options_.max_calls > 0 && options_.max_calls < estimate.calls;
+  const std::string cost = estimate.calls == 0
+                               ? ""
+                               : fmt::format(": about {} and {}, less what is cached", counted(estimate.calls, "call"),
+                                             counted(estimate.tokens, "token"));
   note(monitor_,
-       fmt::format("Sending texts to {} at {}: about {} and {}, less what is cached{}", endpoint_.model,
-                   endpoint_.origin, counted(estimate.calls, "call"), counted(estimate.tokens, "token"),
+       fmt::format("Sending texts to {} at {}{}{}", endpoint_.model, endpoint_.origin, cost,
                    is_capped ? fmt::format("; --llm-max-calls allows {}", with_commas(options_.max_calls)) : ""));
 }
 

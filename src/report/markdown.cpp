@@ -138,7 +138,7 @@ class Chapter {
     std::string page = fmt::format("## What is new\n\nThe latest batch, {}, brought {}.", escape(news.batch),
                                    counted(corpus_.size() - news.first_record, "record"));
     page += news.summary.empty()
-                ? " They say nothing that earlier ones did not.\n\n"
+                ? " No new subject stands out, though shares may have moved.\n\n"
                 : " What they say that earlier ones did not:\n\n" + list_quotes(news.summary, corpus_) + "\n";
     std::vector<const Theme*> themes = all_levels(analysis_);
     std::erase_if(themes, [](const Theme* theme) { return !theme->is_new || theme->level != Level::theme; });

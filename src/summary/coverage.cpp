@@ -25,6 +25,8 @@ constexpr std::size_t kWitnesses = 1000;
 constexpr float kSupportCloseness = 0.5F;
 constexpr float kSupportPower = 0.2F;
 constexpr float kBackgroundShare = 0.8F;
+// Of the best candidate's cosine to the centre.
+constexpr float kElsewhereShare = 0.4F;
 constexpr float kRepeatCloseness = 0.75F;
 // A summary stops short of its budget rather than take what is worth this little beside its first quote,
 // unless that is only for being far from the centre: word for word, it covers this much of what the first did.
@@ -106,12 +108,19 @@ class Selection {
     dot_each(vectors, centre, cosines);
     // Measured from the least central, so that every encoder's cosines span the same range.
     const float floor = std::min(pool.material.encoders.unrelated_cosine, std::ranges::min(cosines));
-    const float range = std::max(std::ranges::max(cosines) - floor, 1e-3F);
+    const float highest = std::ranges::max(cosines);
+    const float range = std::max(highest - floor, 1e-3F);
+    // A text of a theme may also speak of others, in sentences that are no nearer to it than the corpus is.
+    const Background* background = pool.material.background;
+    const float elsewhere = background == nullptr || highest <= 0
+                                ? -1
+                                : std::clamp(dot(background->mean, centre), 0.0F, kElsewhereShare * highest);
     for (std::size_t index = 0; index < all_.size(); ++index) {
       const float centrality = std::max((cosines[index] - floor) / range, 0.02F);
       merits_[index] = std::max(all_[index].quality, 1e-3F) * std::pow(centrality, kCentralityPower) *
                        std::pow(1 + all_[index].support, kSupportPower) /
                        std::pow(static_cast<float>(all_[index].length) + kQuoteOverhead, kLengthPower);
+      if (cosines[index] < elsewhere && !all_[index].statement.is_whole_text) merits_[index] = 0;
     }
   }
 

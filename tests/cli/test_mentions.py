@@ -133,3 +133,13 @@ def test_neither_the_order_of_rows_nor_threads_change_anything(conspect, tmp_pat
         outcomes.append((result["watch"], result["themes"], mentions))
         random.Random(0).shuffle(rows)
     assert outcomes[0] == outcomes[1]
+
+
+def test_each_theme_quotes_its_own_sentence_of_a_review_on_two_subjects(conspect, tmp_path):
+    food, parking = subject("food"), subject("parking")
+    both = [f"{first} {second}" for first, second in zip(food[10:], parking[10:], strict=True)]
+    run = Run(conspect, tmp_path, food[:10] + parking[:10] + both, "--themes", 2)
+    quotes = {theme["id"]: {quote["text"] for quote in theme["summary"]} for theme in run.themes}
+    for row, sentences in ((run.rows[0], food), (run.rows[10], parking)):
+        assert set() < quotes[row["theme_id"]] <= set(sentences)
+    assert set().union(*quotes.values()) & {*food[10:], *parking[10:]}

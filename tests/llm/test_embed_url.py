@@ -44,6 +44,16 @@ def test_a_run_names_the_model_and_its_rerun_pays_nothing(conspect, llm, tmp_pat
     assert Run(conspect, tmp_path, TEXTS, *llm.embed_options).result == first.result and not llm.calls
 
 
+def test_a_batch_embeds_only_its_new_texts(conspect, llm, tmp_path):
+    old, new = TEXTS[:60], TEXTS[60:66]
+    run = Run(conspect, tmp_path, old, *llm.embed_options)
+    llm.calls.clear()
+    batch = write_texts(tmp_path / "more.csv", old + new)
+    done = conspect("add", run.folder, batch, "--embed-url", llm.url, env={"XDG_CACHE_HOME": str(tmp_path)})
+    sent = {text for call in llm.calls for text in call.texts}
+    assert sent >= set(new) and not sent & set(old) and "0 calls" not in done.stderr
+
+
 def test_what_overflows_is_split_or_cut(embed, llm, tmp_path):
     def answer(call):
         if len(call.texts) > 10:

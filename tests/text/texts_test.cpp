@@ -76,7 +76,8 @@ TEST(NonAnswers, AreToldFromAnswers) {
   for (const char* text : {"-", "???", "https://example.com"}) EXPECT_EQ(answer(text), Answer::kNoWords) << text;
   for (const char* text : {"n/a", "N.A.", "No comment"}) EXPECT_EQ(answer(text), Answer::kNotApplicable) << text;
   for (const char* text : {"Don’t know", "not sure."}) EXPECT_EQ(answer(text), Answer::kDontKnow) << text;
-  for (const char* text : {"Nothing", "none!", "No complaints at all", "Nothing that I can think of"}) {
+  for (const char* text : {"Not that I know of", "I don't have anything to add here currently.", "Nothing", "none!",
+                           "No complaints at all", "Nothing that I can think of"}) {
     EXPECT_EQ(answer(text), Answer::kNothing) << text;
   }
   for (const char* text : {"Nothing works", "No parking", "Don't know where to park", "👍", "Speed"}) {

@@ -37,8 +37,9 @@ std::uint64_t fingerprint(const Corpus& corpus) {
 
 }  // namespace
 
-Servers::Servers(const Corpus& corpus, const Options& options, const fs::path& folder, const Monitor& monitor)
-    : replies(replies_file(options, folder), folder.empty() ? folder : folder / kDatabaseName, fingerprint(corpus),
+Servers::Servers(const Corpus& corpus, const Options& options, const fs::path& folder, const Monitor& monitor,
+                 const fs::path& project)
+    : replies(replies_file(options, folder), folder.empty() ? project : folder / kDatabaseName, fingerprint(corpus),
               uses_server(options)) {
   if (!options.llm.url.empty()) chat.emplace(options.llm, replies.cache(), monitor);
   if (folder.empty() && !replies.file().empty()) note(monitor, "Replies are cached in " + replies.file().string());

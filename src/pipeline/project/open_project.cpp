@@ -11,7 +11,7 @@ OpenProject::OpenProject(const fs::path& path, bool to_change, const Options& gi
       file(database_in(path), to_change ? ProjectFile::Access::kChange : ProjectFile::Access::kRead),
       project(file.read(watcher)),
       store(path, to_change),
-      servers(*project.study.corpus, given, {}, watcher) {}
+      servers(*project.study.corpus, given, {}, watcher, database_in(path)) {}
 
 void OpenProject::save(std::string action, const std::function<void()>& also) {
   project.study.history.push_back(std::move(action));
