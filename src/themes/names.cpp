@@ -56,7 +56,6 @@ constexpr float kLastResort = 1e-3F;
 // A group is a remainder if no phrase marks more than this share of it, nor a quarter of what is usual for its
 // siblings.
 constexpr float kMostRemainderMark = 0.035F;
-constexpr const char* kRemainderName = "Miscellaneous";
 
 /// One group's phrases against those of all.
 class Contrast {

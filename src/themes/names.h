@@ -10,6 +10,8 @@
 
 namespace conspect {
 
+inline constexpr const char* kRemainderName = "Miscellaneous";
+
 struct Label {
   std::string name;
   std::vector<std::string> keywords;

@@ -11,7 +11,7 @@
 #include "pipeline/mentions/alerts.h"
 #include "pipeline/mentions/clause_block.h"
 #include "pipeline/mentions/router.h"
-#include "themes/centres.h"
+#include "themes/names.h"
 #include "themes/second_themes.h"
 #include "themes/tone.h"
 
@@ -49,11 +49,9 @@ SecondThemeModel fit_second_themes(const Material& material, const Analysis& ana
   const Router router(fitted, analysis);
   std::vector<float> fits;
   std::vector<std::vector<std::uint32_t>> members(fitted.theme_of_row.size());
-  std::vector<std::vector<Member>> groups(analysis.themes.size());
   for (std::uint32_t text = 0; text < texts.ordinary(); ++text) {
     const Placement& placement = analysis.placements[texts.member(text).record];
     if (placement.status != Status::placed) continue;
-    groups[placement.theme].push_back(texts.member(text));
     fits.push_back(placement.fit);
     for (const std::uint32_t row : router.rows_of(placement.theme)) {
       if (members[row].size() < kCentroidTexts) members[row].push_back(text);
@@ -63,11 +61,12 @@ SecondThemeModel fit_second_themes(const Material& material, const Analysis& ana
   const bool stands_in = fitted.model.encoder.name == "vectors" && material.vectors != nullptr;
   SecondThemeModel model =
       stands_in ? fit_stand_in(members, *material.vectors) : SecondThemeModel{.typical_fit = quantile(fits, 0.5)};
-  constexpr float kLeastTypicalFit = 0.1F;
+  // Long texts have low fits by their words alone, and one shared word would give a clause as much.
+  constexpr float kLeastTypicalFit = 0.25F;
   model.typical_fit = std::max(model.typical_fit, kLeastTypicalFit);
-  if (const auto theme = material.vectors != nullptr ? find_catch_all(groups, *material.vectors) : std::nullopt) {
-    const std::span<const std::uint32_t> rows = router.rows_of(static_cast<std::uint32_t>(*theme));
-    model.catch_all_rows.assign(rows.begin(), rows.end());
+  for (std::uint32_t theme = 0; theme < analysis.themes.size(); ++theme) {
+    if (analysis.themes[theme].name == kRemainderName && !analysis.themes[theme].is_given)
+      std::ranges::copy(router.rows_of(theme), std::back_inserter(model.catch_all_rows));
   }
   return model;
 }
