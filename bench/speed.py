@@ -2,7 +2,7 @@
 
     python bench/speed.py [--rows A,B] [--quick] [--work FOLDER]
 
-A full run takes about 40 minutes, nearly all of it the peers'. It keeps their figures in the work folder, and
+A full run takes about 30 minutes, nearly all of it the peers'. It keeps their figures in the work folder, and
 --quick runs only Conspect against those. WordNet and the million texts come from Debian packages; see corpora.py.
 """
 

@@ -61,8 +61,7 @@ SecondThemeModel fit_second_themes(const Material& material, const Analysis& ana
   const bool stands_in = fitted.model.encoder.name == "vectors" && material.vectors != nullptr;
   SecondThemeModel model =
       stands_in ? fit_stand_in(members, *material.vectors) : SecondThemeModel{.typical_fit = quantile(fits, 0.5)};
-  // Long texts have low fits by their words alone, and one shared word would give a clause as much.
-  constexpr float kLeastTypicalFit = 0.25F;
+  constexpr float kLeastTypicalFit = 0.1F;
   model.typical_fit = std::max(model.typical_fit, kLeastTypicalFit);
   for (std::uint32_t theme = 0; theme < analysis.themes.size(); ++theme) {
     if (analysis.themes[theme].name == kRemainderName && !analysis.themes[theme].is_given)
