@@ -152,7 +152,7 @@ std::string list_findings(const Study& study, const Analysis& analysis, std::siz
                fmt::format("{}, {}. {}", analysis.themes[trend.theme].name, name_of(trend), findings.describe(trend)));
   }
   for (const Comparison& comparison : findings.comparisons()) {
-    const std::string heading = findings.heading(comparison);
+    const std::string& heading = findings.heading(comparison);
     add_line("\n",
              fmt::format("By {}{} {}", heading, heading.ends_with('?') ? "" : ".", findings.describe(comparison)));
     const std::vector<std::uint32_t> pulling = comparison.pulling(/*down=*/true);

@@ -203,7 +203,8 @@ def test_sentence_units_find_a_subject_in_the_last_paragraph(conspect, tmp_path)
         ("codes.txt", "Meals and cooking\nCar parking\nAstronomy\n"),
         (
             "codes.csv",
-            'Name;Description;Example\nMeals and cooking;;\nCar parking;Where to leave a car;"No space left|Dear"\nAstronomy;;\n',
+            "Name;Description;Example\nMeals and cooking;;\n"
+            'Car parking;Where to leave a car;"No space left|Dear"\nAstronomy;;\n',
         ),
         (
             "codes.json",
