@@ -6,6 +6,7 @@
 
 #include "conspect/error.h"
 #include "d2cs_options.h"
+#include "distribution_options.h"
 #include "input_options.h"
 #include "name_list.h"
 #include "option_kinds.h"
@@ -251,7 +252,9 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     refuse_prefix(command, "--tedes-", "is an option of TeDeS; add --summarizer tedes");
   if (options.llm.url.empty() && options.embedding.url.empty())
     refuse_prefix(command, "--llm-", "needs a server; add --llm URL or --embed-url URL");
-  check_vec2summ_options(command, arguments);
+  const CLI::App& innermost = command.get_subcommands().empty() ? command : *command.get_subcommands()[0];
+  check_vec2summ_options(innermost, arguments);
+  check_distribution_options(innermost, arguments);
   return arguments;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "conspect/options.h"
 #include "conspect/project.h"
 #include "metrics/evaluate.h"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/corpus.h"
 #include "base/task.h"
 #include "conspect/error.h"
 #include "conspect/run.h"
@@ -17,7 +18,7 @@
 #include "project.h"
 #include "report/files.h"
 #include "report/json.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect::cli {
 
@@ -58,14 +59,14 @@ void analyse(const Arguments& arguments, Console& console) {
 }
 
 void print_summaries(const Arguments& arguments, Console& console) {
-  const Corpus corpus = read_corpus(arguments.input, console.monitor());
-  const std::vector<GroupSummary> summaries = summarize(corpus, arguments.options, console.monitor());
+  const auto corpus = read_corpus(arguments.input, console.monitor());
+  const std::vector<GroupSummary> summaries = summarize(*corpus, arguments.options, console.monitor());
   console.clear();
-  if (arguments.format == Format::kText) return print("{}", render_summaries(summaries, corpus));
-  const bool is_array = arguments.format == Format::kJson && (corpus.group_column || summaries.size() > 1);
+  if (arguments.format == Format::kText) return print("{}", render_summaries(summaries, *corpus));
+  const bool is_array = arguments.format == Format::kJson && (corpus->group_column || summaries.size() > 1);
   for (const GroupSummary& summary : summaries) {
     const std::string_view before = !is_array ? "" : &summary == summaries.data() ? "[" : ",";
-    print("{}{}\n", before, to_json(summary, corpus));
+    print("{}{}\n", before, to_json(summary, *corpus));
   }
   if (is_array) print("]\n");
 }
@@ -73,10 +74,10 @@ void print_summaries(const Arguments& arguments, Console& console) {
 void embed(const Arguments& arguments, Console& console) {
   protect_input(arguments.input, arguments.output);
   if (arguments.output.extension() != ".npy") protect_other_kinds(arguments.output, "NUMPY");
-  const Corpus corpus = read_corpus(arguments.input, console.monitor());
-  embed_to_file(corpus, arguments.options, arguments.output, console.monitor());
+  const auto corpus = read_corpus(arguments.input, console.monitor());
+  embed_to_file(*corpus, arguments.options, arguments.output, console.monitor());
   console.clear();
-  print("{} in {}\n", counted(corpus.size(), "vector"), printable(arguments.output.string()));
+  print("{} in {}\n", counted(corpus->size(), "vector"), printable(arguments.output.string()));
 }
 
 void list_models() {

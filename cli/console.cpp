@@ -8,7 +8,7 @@
 #include <new>
 #include <utility>
 
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect::cli {
 

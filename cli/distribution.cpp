@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "analysis/labels.h"
 #include "output.h"
 #include "pipeline/jobs/distribution.h"
 #include "print_json.h"
 #include "report/reconstructed.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect::cli {
 
@@ -32,7 +33,7 @@ DistributionFacts write_file(const Arguments& arguments, const Monitor& monitor)
   if (arguments.command == Command::kMergeDistributions) return merge_distributions(paths, arguments.output, monitor);
   if (arguments.command == Command::kSampleDistribution)
     return sample_distribution(paths[0], arguments.options, arguments.output);
-  return fit_distribution(read_corpus(arguments.input, monitor), arguments.options, arguments.output, monitor);
+  return fit_distribution(*read_corpus(arguments.input, monitor), arguments.options, arguments.output, monitor);
 }
 
 }  // namespace

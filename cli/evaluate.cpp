@@ -9,7 +9,7 @@
 #include "output.h"
 #include "print_json.h"
 #include "report/d2cs_json.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect::cli {
 

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "analysis/labels.h"
 #include "output.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect::cli {
 

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
+#include "analysis/labels.h"
 #include "analysis/sampling_json.h"
 #include "conspect/error.h"
 #include "output.h"
 #include "pipeline/jobs/evaluate_run.h"
 #include "print_json.h"
 #include "store/project.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect::cli {
 
@@ -123,7 +124,7 @@ FidelityEvaluation evaluate(const Arguments& arguments, const Monitor& monitor) 
   }
   InputOptions input = arguments.input;
   input.paths = {path};
-  return evaluate_fidelity(read_corpus(input, monitor), arguments.options, arguments.evaluate.fidelity, monitor);
+  return evaluate_fidelity(*read_corpus(input, monitor), arguments.options, arguments.evaluate.fidelity, monitor);
 }
 
 }  // namespace

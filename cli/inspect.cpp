@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "base/corpus.h"
 #include "input/dates.h"
 #include "input/inspect.h"
 #include "output.h"
 #include "print_json.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {

@@ -127,4 +127,20 @@ inline void add_server_options(CLI::App& command, Options& options) {
       ->group(kServerGroup);
 }
 
+using OptionNames = std::initializer_list<const char*>;
+
+/// The first of these options that was given, or nothing.
+inline std::string first_given(const CLI::App& command, OptionNames names) {
+  for (const char* name : names) {
+    const CLI::Option* option = command.get_option_no_throw(name);
+    if (option != nullptr && option->count() > 0) return name;
+  }
+  return "";
+}
+
+inline void refuse_given(const CLI::App& command, OptionNames names, std::string_view reason) {
+  if (const std::string name = first_given(command, names); !name.empty())
+    throw InputError(fmt::format("{} {}", name, reason));
+}
+
 }  // namespace conspect::cli

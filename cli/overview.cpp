@@ -7,13 +7,16 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/labels.h"
+#include "analysis/themes.h"
+#include "base/corpus.h"
 #include "report/findings.h"
 #include "report/masked_study.h"
 #include "report/reconstructed.h"
 #include "report/report.h"
 #include "report/shares.h"
 #include "report/writing.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect::cli {
 

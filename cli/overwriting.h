@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 
 namespace conspect::cli {
 

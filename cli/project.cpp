@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/corpus.h"
 #include "base/files.h"
 #include "conspect/error.h"
 #include "conspect/run.h"
@@ -18,6 +19,7 @@
 #include "report/shares.h"
 #include "report/writing.h"
 #include "text/csv_cells.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect::cli {

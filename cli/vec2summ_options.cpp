@@ -9,7 +9,6 @@ namespace conspect::cli {
 
 namespace {
 
-using Names = std::initializer_list<const char*>;
 using Added = std::vector<CLI::Option*>;
 
 template <typename Target>
@@ -21,31 +20,6 @@ CLI::Option* add_amount(CLI::App& command, const std::string& name, Target& targ
     target = value;
   };
   return command.add_option_function<std::string>(name, set, help)->type_name("X");
-}
-
-Added add_sampling(CLI::App& command, Vec2SummOptions& options, std::size_t most_samples) {
-  return {add_number<std::size_t>(command, "--samples", options.samples, 1, most_samples,
-                                  "Vec2Summ: the vectors to draw (default: 10)"),
-          add_amount(command, "--temperature", options.temperature, "Multiplies their covariance (default: 1.2)")};
-}
-
-Added add_inverter(CLI::App& command, Vec2SummOptions& options) {
-  Added added{add_choice(command, "--inverter", options.inverter,
-                         {{"search", InverterKind::search}, {"vec2text", InverterKind::vec2text}},
-                         "How a vector becomes text (default: search)")};
-  for (const auto& [name, model] :
-       {std::pair("--hypothesizer", &options.vec2text.hypothesizer),
-        std::pair("--corrector", &options.vec2text.corrector), std::pair("--gtr", &options.vec2text.encoder)}) {
-    const std::string help = fmt::format("For vec2text: a name or a folder (default: {})", *model);
-    added.push_back(command.add_option(name, *model, help)->type_name("NAME"));
-  }
-  return added;
-}
-
-Added add_correction(CLI::App& command, Vec2SummOptions& options) {
-  return {
-      add_number<std::size_t>(command, "--steps", options.steps, 0, 100, "Rounds of correction (default: 5)"),
-      add_number<std::size_t>(command, "--beam", options.beam, 1, 32, "Hypotheses that a round keeps (default: 4)")};
 }
 
 Added add_method(CLI::App& command, Vec2SummOptions& options) {
@@ -62,31 +36,32 @@ Added add_method(CLI::App& command, Vec2SummOptions& options) {
   return all;
 }
 
-/// The first of these options that was given, or nothing.
-std::string given(const CLI::App& command, Names names) {
-  for (const char* name : names) {
-    const CLI::Option* option = command.get_option_no_throw(name);
-    if (option != nullptr && option->count() > 0) return name;
-  }
-  return "";
-}
-
-void refuse(const CLI::App& command, Names names, std::string_view reason) {
-  if (const std::string name = given(command, names); !name.empty())
-    throw InputError(fmt::format("{} {}", name, reason));
-}
-
-void add_files(CLI::App& command, Arguments& arguments, int most, const std::string& help) {
-  const auto set = [&arguments](const std::vector<std::string>& files) {
-    arguments.input.paths.assign(files.begin(), files.end());
-  };
-  command.add_option_function<std::vector<std::string>>("FILE", set, help)
-      ->type_name("")
-      ->required()
-      ->expected(1, most);
-}
-
 }  // namespace
+
+std::vector<CLI::Option*> add_sampling(CLI::App& command, Vec2SummOptions& options, std::size_t most_samples) {
+  return {add_number<std::size_t>(command, "--samples", options.samples, 1, most_samples,
+                                  "Vec2Summ: the vectors to draw (default: 10)"),
+          add_amount(command, "--temperature", options.temperature, "Multiplies their covariance (default: 1.2)")};
+}
+
+std::vector<CLI::Option*> add_inverter(CLI::App& command, Vec2SummOptions& options) {
+  std::vector<CLI::Option*> added{add_choice(command, "--inverter", options.inverter,
+                                             {{"search", InverterKind::search}, {"vec2text", InverterKind::vec2text}},
+                                             "How a vector becomes text (default: search)")};
+  for (const auto& [name, model] :
+       {std::pair("--hypothesizer", &options.vec2text.hypothesizer),
+        std::pair("--corrector", &options.vec2text.corrector), std::pair("--gtr", &options.vec2text.encoder)}) {
+    const std::string help = fmt::format("For vec2text: a name or a folder (default: {})", *model);
+    added.push_back(command.add_option(name, *model, help)->type_name("NAME"));
+  }
+  return added;
+}
+
+std::vector<CLI::Option*> add_correction(CLI::App& command, Vec2SummOptions& options) {
+  return {
+      add_number<std::size_t>(command, "--steps", options.steps, 0, 100, "Rounds of correction (default: 5)"),
+      add_number<std::size_t>(command, "--beam", options.beam, 1, 32, "Hypotheses that a round keeps (default: 4)")};
+}
 
 void add_vec2summ_options(CLI::App& command, Vec2SummOptions& options) {
   CLI::Option* kind = add_method(command, options).back();
@@ -128,76 +103,31 @@ CLI::Option* add_fidelity_options(CLI::App& command, Arguments& arguments) {
   return fidelity;
 }
 
-void add_distribution_commands(CLI::App& app, Arguments& arguments) {
-  Vec2SummOptions& options = arguments.options.summary.vec2summ;
-  CLI::App& parent =
-      *app.add_subcommand("distribution", "Save, merge and sample Vec2Summ's distribution of some texts");
-  parent.require_subcommand(1);
-  const auto add = [&](Command kind, const std::string& name, const std::string& help) -> CLI::App& {
-    CLI::App& command = add_command(parent, arguments, kind, name, help);
-    const bool samples = kind == Command::kSampleDistribution;
-    add_path(command, "-o,--output", arguments.output, "The file to write")
-        ->type_name(samples ? "FILE.npy" : "FILE")
-        ->required(!samples);
-    add_format(command, arguments);
-    return command;
-  };
-
-  CLI::App& fit = add(Command::kFitDistribution, "fit", "Save the mean and covariance of the texts' vectors");
-  add_input_options(fit, arguments.input);
-  add_vectors(fit, arguments.options, add_model_options(fit, arguments.options));
-  add_server_options(fit, arguments.options);
-  fit.get_option("--embed-url")->excludes("--vectors");
-  add_inverter(fit, options);
-
-  CLI::App& merge = add(Command::kMergeDistributions, "merge", "Join the distributions of several shards");
-  add_files(merge, arguments, CLI::detail::expected_max_vector_size, "Saved distributions");
-
-  CLI::App& sample = add(Command::kSampleDistribution, "sample", "Draw vectors, or with --inverter vec2text, texts");
-  add_files(sample, arguments, 1, "A saved distribution");
-  add_sampling(sample, options, 100'000);
-  add_seed(sample, arguments.options);
-  add_threads(sample, arguments.options);
-  add_inverter(sample, options);
-  add_correction(sample, options);
-}
-
-void check_vec2summ_options(const CLI::App& parent, Arguments& arguments) {
-  const CLI::App& command = parent.get_subcommands().empty() ? parent : *parent.get_subcommands()[0];
+void check_vec2summ_options(const CLI::App& command, Arguments& arguments) {
   const SummaryOptions& summary = arguments.options.summary;
-  const Names own{"--samples", "--temperature", "--inverter",     "--steps",
-                  "--beam",    "--lambda",      "--distribution", "--distribution-file"};
+  const OptionNames own{"--samples", "--temperature", "--inverter",     "--steps",
+                        "--beam",    "--lambda",      "--distribution", "--distribution-file"};
   const bool summarizes = arguments.command == Command::kRun || arguments.command == Command::kSummarize;
   if (summarizes && summary.summarizer != SummarizerKind::vec2summ) {
-    refuse(command, own, "is an option of Vec2Summ; add --summarizer vec2summ");
+    refuse_given(command, own, "is an option of Vec2Summ; add --summarizer vec2summ");
   }
   if (summarizes && !arguments.input.group.empty()) {
-    refuse(command, {"--distribution", "--distribution-file"}, "is for a whole corpus; leave out it or --group-by");
+    refuse_given(command, {"--distribution", "--distribution-file"},
+                 "is for a whole corpus; leave out it or --group-by");
   }
-  const bool uses_vec2text = summary.vec2summ.inverter == InverterKind::vec2text;
-  if (uses_vec2text) {
-    refuse(command, {"--lambda"}, "is an option of --inverter search; vec2text has no perplexity to weigh");
+  if (summary.vec2summ.inverter == InverterKind::vec2text) {
+    refuse_given(command, {"--lambda"}, "is an option of --inverter search; vec2text has no perplexity to weigh");
   } else {
-    refuse(command, {"--hypothesizer", "--corrector", "--gtr"}, "is an option of vec2text; add --inverter vec2text");
-  }
-  if (arguments.command == Command::kFitDistribution && uses_vec2text) {
-    refuse(command, {"--vectors", "--embedding-model", "--embed-url"},
-           "does not go with --inverter vec2text, which has its own encoder");
-  }
-  if (arguments.command == Command::kSampleDistribution && uses_vec2text != arguments.output.empty()) {
-    throw InputError(
-        "ask for either vectors, with -o FILE.npy, or texts, with --inverter vec2text. To invert by search, lend it "
-        "words: conspect summarize INPUT --summarizer vec2summ --distribution-file FILE");
-  }
-  if (arguments.command == Command::kSampleDistribution && !uses_vec2text) {
-    refuse(command, {"--steps", "--beam"}, "is for texts; add --inverter vec2text, and leave out -o");
+    refuse_given(command, {"--hypothesizer", "--corrector", "--gtr"},
+                 "is an option of vec2text; add --inverter vec2text");
   }
   if (arguments.command != Command::kEvaluate) return;
   EvaluateArguments& evaluate = arguments.evaluate;
-  if (!given(command, {"--distribution"}).empty()) evaluate.fidelity.distributions = {summary.vec2summ.distribution};
-  evaluate.trial_option = given(command, own);
+  if (!first_given(command, {"--distribution"}).empty())
+    evaluate.fidelity.distributions = {summary.vec2summ.distribution};
+  evaluate.trial_option = first_given(command, own);
   if (evaluate.trial_option.empty())
-    evaluate.trial_option = given(command, {"--sizes", "--invert", "--text", "--sheet", "--encoding"});
+    evaluate.trial_option = first_given(command, {"--sizes", "--invert", "--text", "--sheet", "--encoding"});
 }
 
 }  // namespace conspect::cli

@@ -11,64 +11,35 @@
 
 namespace conspect {
 
-/// How texts become vectors.
 struct EmbeddingOptions {
-  /// A model's name on the Hugging Face hub, a folder, or "lexical". By default, chosen by the texts' languages.
-  std::string model;
-  /// A .npy file with a row for each record, to use instead of a model.
-  std::filesystem::path vectors;
-  /// Sends every text through the transformer, in 32-bit floats.
-  bool thorough = false;
-  /// A server that speaks the OpenAI embeddings protocol, and knows `model` by that name.
-  std::string url;
+  std::string model;              // a name on the Hugging Face hub, a folder or "lexical"; by default, by language
+  std::filesystem::path vectors;  // a .npy file with a row for each record, instead of a model
+  bool thorough = false;          // every text goes through the transformer, in 32-bit floats
+  std::string url;                // an OpenAI-compatible server that knows `model`
 };
 
-/// A language model behind the OpenAI chat-completions protocol. The key comes from the environment.
+/// An OpenAI-compatible server, whose key comes from the environment. The limits also hold for one of embeddings.
 struct LlmOptions {
-  /// Such as "http://localhost:11434/v1". While it is empty, no text is sent anywhere.
-  std::string url;
+  std::string url;  // such as "http://localhost:11434/v1"; if empty, no text is sent
   std::string model;
-
-  // The rest also holds for a server of embeddings.
-
-  /// The most calls that one job makes to a server; 0 sets no limit. Cached replies are not counted.
-  std::size_t max_calls = 0;
-  /// Requests under way at once.
+  std::size_t max_calls = 0;  // in a job, but for cached ones; 0 sets no limit
   std::size_t parallel = 4;
-  /// For one attempt at a request.
-  double timeout_seconds = 300;
-  /// Where a job without an output folder keeps replies. By default, a file in the user's cache folder.
-  std::filesystem::path cache;
+  double timeout_seconds = 300;  // for one attempt
+  std::filesystem::path cache;   // for a job without a folder; by default in the user's cache
 };
 
-/// How a summary's sentences are chosen.
-enum class SummarizerKind {
-  /// Quotes that cover what most texts say.
-  coverage,
-  /// The central sentences of topics that a tensor decomposition ranks, in the order of time. It needs no model.
-  tedes,
-  /// No quotes, but texts reconstructed from samples of the distribution of the vectors.
-  vec2summ,
-};
+enum class SummarizerKind { coverage, tedes, vec2summ };
 
 struct SummaryOptions {
   SummarizerKind summarizer = SummarizerKind::coverage;
-  /// No summary is longer. 0 allows 60 words for a theme, and 120 for a whole corpus or group.
-  std::size_t words = 0;
+  std::size_t words = 0;  // at most; 0 allows 60 for a theme and 120 for the whole
   TedesOptions tedes;
   Vec2SummOptions vec2summ;
 };
 
-/// How texts are grouped into themes.
-enum class GroupingMethod {
-  /// Leiden on a neighbour graph at many resolutions, of which the clearest is kept.
-  automatic,
-  /// Energy distances between bags of sentences, and feedback from the summaries.
-  d2cs,
-};
+enum class GroupingMethod { automatic, d2cs };
 
-/// What themes are found among: texts, or sentences, clauses and the items of lists. By default sentences where the
-/// texts are long and each ranges over the same subjects, as reviews do.
+/// What themes are found among. By default sentences where each text ranges over the same subjects, as reviews do.
 enum class Unit { automatic, text, sentence };
 
 /// An entry of a codebook or a watch list.
@@ -76,50 +47,37 @@ struct Code {
   std::string name;
   std::string description;
   std::vector<std::string> examples;
-  /// The name of the one question that it is for, or empty.
-  std::string question;
+  std::string question;  // if it is for only one
 };
 
-/// Which files are written, and what they hold.
 struct OutputOptions {
   bool xlsx = false;
-  /// The report holds no text but the quotes.
-  bool omit_texts = false;
-  /// Masks email addresses, phone numbers, card numbers and `masked_names` in every output but the database.
-  bool redact = false;
+  bool omit_texts = false;  // the report holds only the quotes
+  bool redact = false;      // masks emails, phones, cards and `masked_names`, except in the database
   std::vector<std::string> masked_names;
 };
 
-/// The settings of a job. The defaults suit any corpus.
+/// The defaults suit any corpus.
 struct Options {
   EmbeddingOptions embedding;
   SummaryOptions summary;
   LlmOptions llm;
   GroupingMethod method = GroupingMethod::automatic;
   D2csOptions d2cs;
-  /// Exactly this many themes; 0 finds the number.
-  std::size_t themes = 0;
-  /// Gives every text that has a vector its nearest theme, however poor the fit; later texts too.
-  bool place_all = false;
-  /// Words and phrases that should shape no theme and no name.
-  std::vector<std::string> ignore;
-  /// Lets names such as a hotel's or a product's shape themes, even where they go with no subject.
+  std::size_t themes = 0;           // 0 finds the number
+  bool place_all = false;           // however poor the fit; later texts too
+  std::vector<std::string> ignore;  // phrases that should shape no theme or name
   bool keep_brands = false;
   Unit unit = Unit::automatic;
-  /// Themes to place the texts in. More are found among the rest.
-  std::vector<Code> codebook;
-  /// What is rare but serious. By default: abuse, danger, fraud and breaches of privacy.
-  std::optional<std::vector<Code>> watch;
+  std::vector<Code> codebook;              // more themes are found among the rest
+  std::optional<std::vector<Code>> watch;  // by default: abuse, danger, fraud and privacy
   OutputOptions output;
-  /// Lets a run replace a project that holds edits or added batches.
-  bool overwrite = false;
-  /// 0 takes all the cores that the process may use. No result depends on it.
-  std::size_t threads = 0;
+  bool overwrite = false;   // even a project with edits or added batches
+  std::size_t threads = 0;  // 0 takes all; no result depends on it
   std::uint64_t seed = 0;
 };
 
-/// A table with the column "name", and perhaps "description", "question" and any number that begin with "example"; or a
-/// text file with a name on each line. Errors name `option`.
+/// From a table, or a text file with a name on each line. Errors name `option`.
 std::vector<Code> read_codes(const std::filesystem::path& file, std::string_view option);
 
 }  // namespace conspect

@@ -9,40 +9,27 @@ namespace conspect {
 
 // The parameters of the three papers' methods. Each has a default, so only one who tunes them needs this file.
 
-/// Who says how well a text fits a summary: the cosine of their vectors, or the language model. By default, the
-/// language model if there is one.
+/// Who says how well a text fits a summary. By default the language model, if there is one.
 enum class JudgeKind { automatic, embedded, llm };
 
-/// The parameters of D2CS (Ashkenazi and others, 2025).
 struct D2csOptions {
-  /// The k of the k-nearest graph; 0 takes 10, or fewer in a small corpus.
-  std::size_t neighbours = 0;
-  /// Leiden's; higher values give more clusters. 0 takes 1, or up to 3 in a large corpus.
-  double resolution = 0;
-  /// A round multiplies an edge's weight by 1 + lambda or 1 - lambda.
-  double lambda = 0.5;
-  /// At most; 1 gives no feedback.
-  std::size_t rounds = 4;
-  /// The shares of all sentences, of the lowest and of the highest density, that the distance ignores.
-  double rare_share = 0.075;
+  std::size_t neighbours = 0;  // 0 takes 10, or fewer in a small corpus
+  double resolution = 0;       // Leiden's; 0 takes 1, or up to 3 in a large corpus
+  double lambda = 0.5;         // a round multiplies an edge's weight by 1 ± lambda
+  std::size_t rounds = 4;      // at most; 1 gives no feedback
+  double rare_share = 0.075;   // of all sentences, by density, that the distance ignores
   double common_share = 0.075;
-  /// A text of more words is condensed.
-  std::size_t long_text_words = 300;
-  /// A table of prior edges between ids, and columns whose shared values link records.
-  std::filesystem::path edges;
-  std::vector<std::string> link_by;
+  std::size_t long_text_words = 300;  // a longer text is condensed
+  std::filesystem::path edges;        // a table of prior edges between ids
+  std::vector<std::string> link_by;   // columns whose shared values link records
   JudgeKind judge = JudgeKind::automatic;
-  /// Empty for the model that drafts.
-  std::string refine_model;
+  std::string refine_model;  // by default, the one that drafts
   std::string judge_model;
-  /// A column of true labels. It serves only to measure each round's purity.
-  std::string label;
+  std::string label;  // a column that only measures each round's purity
 };
 
-/// How TeDeS clusters sentences into topics. By default as in the paper: `stc` for English, else `lingo`.
+/// By default as in the paper: `stc` for English, else `lingo`.
 enum class TopicClustering { automatic, stc, lingo };
-
-/// How TeDeS ranks its topics: by the decomposition, or by the paper's baseline.
 enum class TopicRanking { tensor, average_tf_idf };
 
 struct TedesOptions {
@@ -50,19 +37,12 @@ struct TedesOptions {
   TopicRanking ranking = TopicRanking::tensor;
 };
 
-/// How a vector becomes text.
-enum class InverterKind {
-  /// Edits the nearest sentences with the corpus's own words. It suits any encoder and language.
-  search,
-  /// The paper's: two T5 models, trained to invert GTR's vectors of English.
-  vec2text,
-};
-
-/// What a whole corpus's vectors are drawn from: one Gaussian as in the paper, or one of low rank for each theme.
-/// Those of a theme or a group always come from one Gaussian.
+/// `search` edits the nearest sentences, for any encoder and language; `vec2text` is the paper's, for English.
+enum class InverterKind { search, vec2text };
+/// Of a whole corpus: the paper's one Gaussian, or one for each theme.
 enum class DistributionKind { gaussian, mixture };
 
-/// Each is a name on the Hugging Face hub, or a folder.
+/// Names on the Hugging Face hub, or folders.
 struct Vec2TextModels {
   std::string hypothesizer = "ielabgroup/vec2text_gtr-base-st_inversion";
   std::string corrector = "ielabgroup/vec2text_gtr-base-st_corrector";
@@ -71,18 +51,13 @@ struct Vec2TextModels {
 
 struct Vec2SummOptions {
   std::size_t samples = 10;
-  /// Multiplies the covariance.
-  double temperature = 1.2;
+  double temperature = 1.2;  // multiplies the covariance
   DistributionKind distribution = DistributionKind::mixture;
-  /// A saved distribution, to stand for the whole corpus's own.
-  std::filesystem::path distribution_file;
-
+  std::filesystem::path distribution_file;  // stands for the corpus's own
   InverterKind inverter = InverterKind::search;
-  /// Rounds of correction, and the hypotheses that each keeps.
-  std::size_t steps = 5;
+  std::size_t steps = 5;  // of correction
   std::size_t beam = 4;
-  /// For `search`: the weight of perplexity against squared distance. By default, one at which texts read well.
-  std::optional<double> lambda;
+  std::optional<double> lambda;  // for `search`: the weight of perplexity against squared distance
   Vec2TextModels vec2text;
 };
 

@@ -18,8 +18,7 @@ namespace conspect {
 struct Addition {
   Study study;
   std::size_t added = 0;
-  /// The records that the project had already.
-  std::size_t repeated = 0;
+  std::size_t repeated = 0;  // records that were there already
 };
 
 /// Adds a batch. No earlier text moves, and a new subject becomes a new theme. With `append`, no record is taken for
@@ -30,39 +29,27 @@ Addition add(const std::filesystem::path& folder, const InputOptions& input, boo
 /// A correction. Themes are named by id or by name, and records by id.
 struct Edit {
   enum class Kind {
-    /// One theme, area or subtheme gets `name`.
-    rename,
-    /// The themes join the first, which gets `name` if there is one.
-    merge,
-    /// One theme becomes `parts`, or a few if that is 0.
-    split,
-    /// A theme called `name`, with the records.
-    create,
-    /// The records go to one theme, or to none if there is none.
-    move,
-    /// The records are no longer quoted. Each is an id, or words of a quote.
-    hide,
-    /// The themes go, and their records are set aside.
-    set_aside,
-    /// Whatever was changed in `file`, a copy of documents.csv or of the workbook.
-    from_file,
-    /// Takes back the last edit or batch.
-    undo,
+    rename,     // one theme, area or subtheme gets `name`
+    merge,      // the themes join the first, which gets any `name`
+    split,      // one theme becomes `parts`, or a few if that is 0
+    create,     // a theme called `name`, with the records
+    move,       // the records go to the theme, or to none
+    hide,       // the records, by id or by words of a quote, are no longer quoted
+    set_aside,  // the themes, with their records
+    from_file,  // what was changed in `file`, a copy of documents.csv or the workbook
+    undo,       // the last edit or batch
   };
-
   Kind kind = Kind::undo;
   std::vector<std::string> themes;
   std::vector<std::string> records;
   std::string name;
   std::size_t parts = 0;
-  /// A question's id or name, where the rest does not tell which is meant.
-  std::string question;
+  std::string question;  // where the rest does not tell
   std::filesystem::path file;
 };
 
 struct Edited {
   Study study;
-  /// What was done, in a line.
   std::string description;
 };
 
@@ -75,16 +62,11 @@ class Assigner {
   /// Reads all that it needs; the folder is not changed, and may go.
   explicit Assigner(const std::filesystem::path& folder, const Options& options = {}, const Monitor& monitor = {});
   ~Assigner();
-  Assigner(const Assigner&) = delete;
-  Assigner& operator=(const Assigner&) = delete;
 
-  /// A study with placements and no more; its themes have only ids and names. `corpus` has the project's text columns,
-  /// in their order, and any question column.
-  Study assign(Corpus corpus, const Monitor& monitor = {}) const;
-  /// Reads the input and calls `take` with its placements: once, or for standard input, whenever records arrive.
+  /// Calls `take` with placements, and themes that have only ids and names: once, or as standard input arrives.
   void assign(const InputOptions& input, const std::function<void(const Study&)>& take,
               const Monitor& monitor = {}) const;
-  /// Reads the input, and gives its placements with its mentions and alerts.
+  /// The same with mentions and alerts.
   Study code(const InputOptions& input, const Monitor& monitor = {}) const;
 
  private:
@@ -93,28 +75,21 @@ class Assigner {
 };
 
 struct Hit {
-  /// The part of the text that matches best.
-  Source passage;
-  /// In meaning, from 0 to 1.
-  float closeness = 0;
+  Source passage;       // the part that matches best
+  float closeness = 0;  // in meaning, from 0 to 1
   bool has_words = false;
-  /// An index into the question's themes.
   std::optional<std::uint32_t> theme;
 };
 
-/// What a search found under one question.
 struct Matches {
-  /// One for each record, the best first.
-  std::vector<Hit> hits;
-  /// Indices into the question's themes, or nothing for the unplaced, each with its hits; the most first.
-  std::vector<std::pair<std::optional<std::uint32_t>, std::size_t>> spread;
+  std::vector<Hit> hits;                                                     // one for each record, best first
+  std::vector<std::pair<std::optional<std::uint32_t>, std::size_t>> spread;  // hits by theme, most first
   Summary summary;
 };
 
 struct SearchResult {
   Study study;
-  /// By question.
-  std::vector<Matches> matches;
+  std::vector<Matches> matches;  // by question
 };
 
 /// Finds the texts that mean what `query` does, or hold all its words.

@@ -8,13 +8,14 @@
 
 namespace conspect {
 
-// Start here. corpus.h has the input, options.h the settings, analysis.h the result, and project.h later work on it.
+// Start here. input.h has the input, options.h the settings, analysis.h the result, and project.h later work on it.
 
 /// Finds a corpus's themes, summarizes each and the whole, and writes the database and the reports into `folder`.
 ///
 /// Each file appears whole or not at all. One of the same name that Conspect did not write is never replaced.
 /// Throws `InputError` if no record holds a text, or if the folder holds edits that `options` do not let it overwrite.
-Study run(Corpus corpus, const Options& options, const std::filesystem::path& folder, const Monitor& monitor = {});
+Study run(const std::shared_ptr<const Corpus>& corpus, const Options& options, const std::filesystem::path& folder,
+          const Monitor& monitor = {});
 
 /// The study in a project's folder.
 Study load_study(const std::filesystem::path& folder);

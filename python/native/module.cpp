@@ -117,7 +117,7 @@ std::vector<std::string> read_texts(const Call& call) {
   call.run([&](const cli::Arguments& arguments, cli::Console& console) {
     const Monitor silent{.cancelled = console.monitor().cancelled};
     const fs::path& project = arguments.project.folder;
-    const Corpus whole = project.empty() ? read_corpus(arguments.input, silent)
+    const Corpus whole = project.empty() ? *read_corpus(arguments.input, silent)
                                          : read_texts_like(*load_study(project).corpus, arguments.input, silent);
     const Corpus& corpus = only_question(whole, "--embeddings");
     for (std::size_t record = 0; record < corpus.size(); ++record) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "analysis/census.h"
+#include "base/corpus.h"
 #include "base/indices.h"
 #include "metrics/significance.h"
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "analysis/census.h"
+#include "base/corpus.h"
 #include "input/column_names.h"
 #include "input/numbers.h"
 #include "text/unicode.h"

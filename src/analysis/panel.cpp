@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/corpus.h"
 #include "base/indices.h"
 #include "metrics/significance.h"
 

@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "analysis/census.h"
+#include "base/corpus.h"
 
 namespace conspect {
 

@@ -6,6 +6,7 @@
 
 #include "analysis/census.h"
 #include "analysis/themes.h"
+#include "base/corpus.h"
 
 namespace conspect {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/labels.h"
+
 namespace conspect {
 
 namespace {
@@ -20,6 +22,22 @@ std::vector<std::optional<std::uint32_t>> reorder(const std::vector<std::uint32_
 }
 
 }  // namespace
+
+std::vector<const Theme*> all_levels(const Analysis& analysis) {
+  std::vector<const Theme*> all;
+  for (const std::vector<Theme>* level : {&analysis.themes, &analysis.areas, &analysis.subthemes}) {
+    for (const Theme& theme : *level) all.push_back(&theme);
+  }
+  return all;
+}
+
+std::vector<const Theme*> children_of(const Theme& parent, const Analysis& analysis) {
+  std::vector<const Theme*> children;
+  for (const Theme& theme : parent.level == Level::area ? analysis.themes : analysis.subthemes) {
+    if (theme.parent == parent.id) children.push_back(&theme);
+  }
+  return children;
+}
 
 void count_sizes(Analysis& analysis) {
   for (std::vector<Theme>* level : {&analysis.themes, &analysis.areas, &analysis.subthemes}) {

@@ -7,6 +7,9 @@
 
 namespace conspect {
 
+/// The themes of an area, or the subthemes of a theme; the largest first.
+std::vector<const Theme*> children_of(const Theme& parent, const Analysis& analysis);
+
 /// Sets the size of every theme, area and subtheme from the placements.
 void count_sizes(Analysis& analysis);
 

@@ -5,6 +5,8 @@
 #include <limits>
 #include <map>
 
+#include "analysis/labels.h"
+#include "base/corpus.h"
 #include "metrics/significance.h"
 
 namespace conspect {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/comparisons.h"
+#include "analysis/labels.h"
 #include "analysis/periods.h"
 
 namespace conspect {

@@ -1,4 +1,4 @@
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 
 #include <cassert>
 

@@ -13,7 +13,7 @@
 #include "conspect/error.h"
 #include "graph/leiden.h"
 #include "metrics/cluster_measures.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

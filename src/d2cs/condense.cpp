@@ -8,6 +8,7 @@
 #include "llm/prompt_data.h"
 #include "summary/coverage.h"
 #include "summary/prose/screen.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -14,6 +14,7 @@
 #include "input/column_names.h"
 #include "input/numbers.h"
 #include "input/table_reader.h"
+#include "text/display.h"
 
 namespace conspect {
 

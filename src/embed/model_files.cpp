@@ -7,6 +7,7 @@
 
 #include "net/hub.h"
 #include "neural/model_json.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "conspect/error.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -13,7 +13,7 @@
 #include "input/dates.h"
 #include "input/numbers.h"
 #include "input/respondents.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 
@@ -114,7 +114,7 @@ void append_ids(const Corpus& batch, std::span<const std::uint32_t> records, Cor
 
 Corpus read_texts_like(const Corpus& like, InputOptions options, const Monitor& monitor) {
   const bool is_guess = name_texts(like, options);
-  Corpus batch = read_corpus(std::move(options), monitor, [&](InputOptions& own, const Table& table) {
+  Corpus batch = read_adjusted(std::move(options), monitor, [&](InputOptions& own, const Table& table) {
     if (is_guess && !column_named(table, own.text[0])) own.text.clear();
     const std::string id = name_or_empty(like, like.id_column);
     if (own.id.empty() && name_key(id) != "id" && column_named(table, id)) own.id = id;
@@ -131,7 +131,7 @@ Corpus read_batch_like(const Corpus& like, InputOptions options, const Monitor& 
   options.respondent = name_or_empty(like, like.respondent_column);
   if (!like.date_column && !options.date.empty())
     throw InputError("--date: the project was made without dates; leave it out");
-  Corpus batch = read_corpus(std::move(options), monitor, [&](InputOptions& own, const Table& table) {
+  Corpus batch = read_adjusted(std::move(options), monitor, [&](InputOptions& own, const Table& table) {
     const auto if_present = [&](std::optional<std::size_t> column) {
       std::string name = name_or_empty(like, column);
       if (name.empty() || column_named(table, name)) return name;

@@ -2,13 +2,13 @@
 
 #include <functional>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 
 namespace conspect {
 
 /// `read_corpus`, but that `adjust` may change the options once it sees the table.
-Corpus read_corpus(InputOptions options, const Monitor& monitor,
-                   const std::function<void(InputOptions&, const Table&)>& adjust);
+Corpus read_adjusted(InputOptions options, const Monitor& monitor,
+                     const std::function<void(InputOptions&, const Table&)>& adjust);
 
 /// Reads texts for the themes of `like`: its text and question columns play the same parts, unless `options` name
 /// others.

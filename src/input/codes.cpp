@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "conspect/error.h"
 #include "conspect/options.h"
 #include "input/column_names.h"

@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "base/ascii.h"
+#include "base/corpus.h"
 #include "base/indices.h"
-#include "conspect/corpus.h"
 #include "conspect/error.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 
 namespace conspect {
 

@@ -14,6 +14,7 @@
 #include "input/date_column.h"
 #include "input/dates.h"
 #include "input/numbers.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 
 namespace conspect {
 

@@ -1,4 +1,4 @@
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 
 #include <fmt/core.h>
 
@@ -197,12 +197,20 @@ Inspection read_and_settle(InputOptions options, const Monitor& monitor,
 
 }  // namespace
 
-Corpus read_corpus(const InputOptions& options, const Monitor& monitor) {
-  return read_and_settle(options, monitor).corpus;
+std::shared_ptr<const Corpus> read_corpus(const InputOptions& options, const Monitor& monitor) {
+  return std::make_shared<const Corpus>(read_and_settle(options, monitor).corpus);
 }
 
-Corpus read_corpus(InputOptions options, const Monitor& monitor,
-                   const std::function<void(InputOptions&, const Table&)>& adjust) {
+const Table& table_of(const Corpus& corpus) {
+  return corpus.table;
+}
+
+const std::string& id_of(const Corpus& corpus, std::size_t record) {
+  return corpus.ids.at(record);
+}
+
+Corpus read_adjusted(InputOptions options, const Monitor& monitor,
+                     const std::function<void(InputOptions&, const Table&)>& adjust) {
   return read_and_settle(std::move(options), monitor, adjust).corpus;
 }
 

@@ -10,7 +10,7 @@
 #include "input/column_names.h"
 #include "input/dates.h"
 #include "input/numbers.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -14,7 +14,7 @@
 #include "input/column_names.h"
 #include "input/limits.h"
 #include "text/csv_cells.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

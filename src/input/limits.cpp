@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "conspect/error.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -8,6 +8,7 @@
 #include "base/ascii.h"
 #include "base/task.h"
 #include "input/column_names.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 
 namespace conspect {
 

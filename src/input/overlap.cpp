@@ -13,6 +13,7 @@
 #include "conspect/error.h"
 #include "input/batch.h"
 #include "input/column_names.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 
 namespace conspect {
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 
 namespace conspect {
 

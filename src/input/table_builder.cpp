@@ -6,6 +6,7 @@
 #include "conspect/error.h"
 #include "input/column_names.h"
 #include "input/limits.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

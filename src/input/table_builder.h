@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "conspect/monitor.h"
 
 namespace conspect {

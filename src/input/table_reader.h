@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "input/inspect.h"
 #include "input/table_builder.h"
 

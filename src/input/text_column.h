@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "conspect/monitor.h"
 
 namespace conspect {

@@ -8,7 +8,7 @@
 #include "base/task.h"
 #include "llm/protocol.h"
 #include "llm/server.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

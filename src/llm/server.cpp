@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "base/task.h"
 #include "llm/protocol.h"
+#include "text/display.h"
 #include "text/matching.h"
 #include "text/unicode.h"
 

@@ -8,7 +8,7 @@
 #include "input/column_names.h"
 #include "metrics/evaluate.h"
 #include "metrics/summary_files.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "conspect/error.h"
 #include "input/column_names.h"
 #include "input/table_reader.h"

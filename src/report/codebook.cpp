@@ -2,7 +2,7 @@
 #include "report/report.h"
 #include "report/writing.h"
 #include "text/csv_cells.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

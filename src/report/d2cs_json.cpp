@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/labels.h"
+#include "base/corpus.h"
+
 namespace conspect {
 
 namespace {

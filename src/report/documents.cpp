@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/labels.h"
+#include "base/corpus.h"
 #include "report/masked_study.h"
 #include "report/report.h"
 #include "text/csv_cells.h"

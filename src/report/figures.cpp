@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
+#include "analysis/labels.h"
 #include "report/masking.h"
 #include "report/report.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

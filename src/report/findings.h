@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/trends.h"
+#include "base/corpus.h"
 
 namespace conspect {
 

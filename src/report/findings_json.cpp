@@ -5,6 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "analysis/labels.h"
+#include "base/corpus.h"
 #include "base/rounding.h"
 
 namespace conspect {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/corpus.h"
 #include "base/embedded.h"
 #include "report/masked_study.h"
 #include "report/page.h"

@@ -4,7 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/labels.h"
 #include "analysis/sampling_json.h"
+#include "base/corpus.h"
 #include "base/rounding.h"
 #include "report/d2cs_json.h"
 #include "report/findings_json.h"
@@ -14,6 +16,7 @@
 #include "report/shares.h"
 #include "report/writing.h"
 #include "summary/tedes/rankings.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "analysis/labels.h"
 #include "base/indices.h"
 #include "report/findings.h"
 #include "report/masked_study.h"
@@ -11,6 +12,7 @@
 #include "report/report.h"
 #include "report/shares.h"
 #include "report/writing.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

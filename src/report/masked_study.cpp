@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "base/corpus.h"
 #include "base/parallel.h"
 #include "input/questions.h"
 #include "summary/tedes/rankings.h"

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/corpus.h"
 #include "base/rounding.h"
 #include "report/json_text.h"
 #include "report/masked_study.h"

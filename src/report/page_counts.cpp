@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/labels.h"
+#include "base/corpus.h"
 #include "report/findings_json.h"
 #include "report/page.h"
 

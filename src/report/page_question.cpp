@@ -2,6 +2,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "analysis/labels.h"
 #include "analysis/sampling_json.h"
 #include "report/d2cs_json.h"
 #include "report/page.h"

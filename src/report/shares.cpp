@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "analysis/themes.h"
+#include "base/corpus.h"
 #include "report/report.h"
 #include "report/writing.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

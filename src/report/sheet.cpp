@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "conspect/error.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -7,12 +7,15 @@
 #include <map>
 
 #include "analysis/groups.h"
+#include "analysis/labels.h"
 #include "analysis/panel.h"
+#include "base/corpus.h"
 #include "conspect/error.h"
 #include "report/masked_study.h"
 #include "report/shares.h"
 #include "report/sheet.h"
 #include "report/writing.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

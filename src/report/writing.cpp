@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "text/unicode.h"
+#include "base/corpus.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/corpus.h"
 #include "conspect/error.h"
 #include "d2cs/result.h"
 #include "store/values.h"

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
+#include "base/corpus.h"
 #include "base/hash.h"
 #include "base/task.h"
 #include "conspect/error.h"

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/sampling_json.h"
+#include "base/corpus.h"
 #include "base/files.h"
 #include "conspect/error.h"
 #include "d2cs/result.h"

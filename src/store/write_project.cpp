@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/tally.h"
+#include "base/corpus.h"
 #include "base/hash.h"
 #include "base/task.h"
 #include "store/project_file.h"

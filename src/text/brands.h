@@ -2,18 +2,15 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "conspect/monitor.h"
-#include "text/detection.h"
+#include "text/word_sample.h"
 
 namespace conspect {
 
-/// The proper names that many texts hold and that go with no subject: but for such names, the texts with one are
+/// The words with capitals that many texts hold and that go with no subject: but for such names, the texts with one are
 /// hardly more like each other than like the rest. So a hotel's name among reviews of hotels is one, and a minister's
-/// among the news is not. The most widespread come first. `texts` should be distinct and in random order.
-std::vector<std::string> find_brands(std::span<const std::string_view> texts, const Languages& languages,
-                                     const Monitor& monitor);
+/// among the news is not. The most widespread come first.
+std::vector<std::string> find_brands(std::span<const SampledText> sample, const Languages& languages);
 
 }  // namespace conspect

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "text/clean_text.h"
 #include "text/detection.h"
 #include "text/messages.h"

@@ -14,6 +14,7 @@
 
 #include "base/indices.h"
 #include "base/parallel.h"
+#include "text/display.h"
 #include "text/words.h"
 
 namespace conspect {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "text/cleaner.h"
 #include "text/ignored_words.h"
 #include "text/non_answers.h"

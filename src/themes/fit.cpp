@@ -13,7 +13,7 @@
 #include "conspect/error.h"
 #include "graph/neighbours.h"
 #include "metrics/silhouette.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

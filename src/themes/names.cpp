@@ -12,6 +12,7 @@
 #include "base/indices.h"
 #include "base/parallel.h"
 #include "base/vector_math.h"
+#include "text/display.h"
 #include "themes/name_contest.h"
 
 namespace conspect {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "text/display.h"
 #include "text/leaning.h"
 #include "themes/grammar.h"
 #include "themes/names.h"

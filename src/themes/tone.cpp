@@ -4,10 +4,10 @@
 #include <cmath>
 #include <string>
 
-#include "base/decompositions.h"
 #include "base/vector_math.h"
 #include "text/language.h"
 #include "text/lists.h"
+#include "themes/linear_probe.h"
 
 namespace conspect {
 
@@ -39,28 +39,6 @@ constexpr float kContextWeight = 0.7F;
 constexpr float kOpeningWeight = 3;
 // Beside warm praise, a faint complaint is more likely a remark.
 constexpr float kWarmthWeight = 0.8F;
-
-struct Probe {
-  std::vector<float> weights;
-  float bias = 0;
-
-  float operator()(std::span<const float> vector) const { return weights.empty() ? 0 : dot(weights, vector) + bias; }
-};
-
-/// Ridge regression.
-Probe fit_probe(Matrix vectors, std::span<const float> targets, float ridge) {
-  const std::vector<float> mean = mean_row(vectors);
-  Matrix moments(vectors.columns(), 1);
-  float mean_target = 0;
-  for (std::size_t row = 0; row < vectors.rows(); ++row) {
-    add_scaled(vectors.row(row), mean, -1);
-    add_scaled(moments.values(), vectors.row(row), targets[row]);
-    mean_target += targets[row] / static_cast<float>(vectors.rows());
-  }
-  if (dot(moments.values(), moments.values()) < 1e-8F) return {.bias = mean_target};
-  const Matrix solved = solve_ridge(gram(vectors), moments, ridge);
-  return {{solved.values().begin(), solved.values().end()}, mean_target - dot(solved.values(), mean)};
-}
 
 float score_words(const Leaning& leaning, bool is_debate) {
   if (leaning.side != 0) return kSideWeight * leaning.side;
@@ -140,7 +118,7 @@ ToneModel fit_tone(const ToneSample& sample, const Encoder& encoder, const Monit
   ToneModel model{
       .subjectivity = measure_subjectivity(sample, examples, marks),
       .is_debate = static_cast<float>(proposals) > kDebateShare * static_cast<float>(sample.leanings.size())};
-  const Probe stock = marks.empty() ? Probe() : fit_probe(examples, marks, kSeedRidge);
+  const LinearProbe stock = marks.empty() ? LinearProbe() : fit_probe(examples, marks, kSeedRidge);
   std::vector<float> found(sample.leanings.size());
   for (std::size_t row = 0; row < found.size(); ++row)
     found[row] = kSeedWordsWeight * score_words(sample.leanings[row], model.is_debate) + stock(sample.vectors.row(row));
@@ -150,7 +128,7 @@ ToneModel fit_tone(const ToneSample& sample, const Encoder& encoder, const Monit
     marks.push_back(std::clamp(found[row] + kLeanOfMarks * lean, -1.0F, 1.0F));
     examples.add_row(sample.vectors.row(row));
   }
-  Probe own = fit_probe(std::move(examples), marks, kCorpusRidge);
+  LinearProbe own = fit_probe(std::move(examples), marks, kCorpusRidge);
   model.weights = std::move(own.weights);
   model.bias = own.bias + kLeanOfScores * lean;
   return model;

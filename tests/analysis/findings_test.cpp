@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "analysis/labels.h"
 #include "base/random.h"
 #include "input/numbers.h"
 

@@ -200,11 +200,7 @@ def test_bad_options_and_edges_are_named(conspect, tmp_path, options, edges, com
     assert done.returncode == 2 and complaint in done.stderr
 
 
-def test_it_stays_out_of_the_default_help_and_outputs(conspect, tmp_path):
-    assert (
-        "--d2cs-lambda" not in conspect("run", "--help").stdout
-        and "--d2cs-lambda" in conspect("run", "--help-all").stdout
-    )
+def test_it_stays_out_of_the_default_outputs(conspect, tmp_path):
     run = Run(conspect, tmp_path, TEXTS, *LEXICAL[2:])
     assert "d2cs" not in run.result and "drawStars" not in run.file("report.html")
 

@@ -8,9 +8,11 @@ import socket
 import subprocess
 import time
 
+import numpy as np
 import pytest
 from limits import run_read_only, run_with_room
 from mock_hub import COMMIT, WEIGHTS, MockHub, checksum
+from runs import write_texts
 from tiny_model import TinyModel
 
 MODEL = "owner/tiny"
@@ -292,3 +294,18 @@ def test_trusts_the_authorities_that_a_variable_names(download, cache, certifica
     with MockHub(FILES, certificate) as secure:
         download(HF_ENDPOINT=secure.url, **{variable: str(trusted)})
     assert_complete(cache)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["the soup at table {} was cold", "Room {} was great. The food was awful. I love the pool. The staff were rude."],
+    ids=["to seek brands", "to choose the unit"],
+)
+def test_a_download_is_announced_whichever_step_needs_the_model(conspect, tmp_path, text):
+    model = TinyModel()
+    model.tensors["ballast"] = np.zeros(5_000_000)  # a small file is not worth a note
+    source = write_texts(tmp_path / "in.csv", [text.format(number) for number in range(40)])
+    with MockHub(model.files()) as hub:
+        environment = UNSET | {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path / "home")}
+        done = conspect("run", source, "--embedding-model", MODEL, "-o", tmp_path / "out", env=environment)
+    assert done.stderr.count(f"Downloading the model {MODEL}") == 1

@@ -169,13 +169,6 @@ def test_dates_do_not_choose_the_quotes_of_the_whole(conspect, records, tmp_path
     assert stored("backward") == chosen
 
 
-@pytest.mark.parametrize("command", ["run", "summarize"])
-def test_the_papers_options_show_only_in_the_full_help(conspect, command):
-    assert "--tedes-topics" not in conspect(command, "--help").stdout
-    assert "--tedes-topics" in conspect(command, "--help-all").stdout
-    assert "--tedes-topics" in conspect("--help-all").stdout
-
-
 def test_its_options_need_it(conspect, example):
     done = conspect("summarize", example, "--tedes-topics", "lingo", check=False)
     assert done.returncode == 2

@@ -1,4 +1,4 @@
-"""Levels, brands, controls and honesty. All texts are model-written."""
+"""Levels, names, controls and honesty. All texts are model-written."""
 
 import collections
 import itertools
@@ -32,7 +32,6 @@ UNRELATED = [
     "A thunderstorm is forecast for tonight.",
     "Chess openings take years to learn.",
 ]
-BRANDS = ["Velmora Grand", "Quillon Plaza", "Ostrava Tarn", "Brightwick Lodge"]
 
 
 def test_unrelated_sentences_get_no_themes_but_a_summary(conspect, tmp_path):
@@ -103,64 +102,10 @@ def test_many_themes_nest_in_few_areas_and_big_ones_open(conspect, example, tmp_
     assert children
 
 
-def with_brands():
-    """Each subject is spread evenly over the brands."""
-    return [
-        f"At the {brand}, {text[0].lower()}{text[1:-1]}, and the {brand} should know."
-        for text, brand in zip(THREE, itertools.cycle(BRANDS))
-    ]
-
-
-def assert_grouped_by_subject(run):
-    assert [len(run.theme_ids(start, start + 30)) for start in (0, 30, 60)] == [1, 1, 1] and len(run.themes) == 3
-    words = json.dumps([(theme["name"], theme["keywords"]) for theme in run.themes]).lower()
-    assert not any(word.lower() in words for brand in BRANDS for word in brand.split())
-
-
-def test_brands_shape_no_theme_unless_kept(conspect, tmp_path):
-    run = Run(conspect, tmp_path / "plain", with_brands())
-    assert_grouped_by_subject(run)
-    assert sorted(run.result["method"]["ignored"]) == sorted(BRANDS) and "--keep-brands" in run.done.stderr
-    kept = Run(conspect, tmp_path / "kept", with_brands(), "--keep-brands")
-    assert kept.result["method"]["ignored"] == []
-    assert kept.theme_ids(0, 30) != run.theme_ids(0, 30) and len(kept.themes) >= len(BRANDS)
-
-
-def test_brands_that_most_write_in_lower_case_are_found(conspect, tmp_path):
-    brands = ["Velmora", "Quillon", "Zarbo"]
-    texts = []
-    for row, text in enumerate(THREE):
-        brand = brands[row % 3] if row % 4 == 0 else brands[row % 3].lower()
-        texts.append(f"With {brand} again: {text[0].lower()}{text[1:]}")
-    assert sorted(Run(conspect, tmp_path, texts).result["method"]["ignored"]) == sorted(brands)
-
-
-def test_a_word_with_some_capitals_is_no_brand_where_names_have_theirs(conspect, tmp_path):
-    words = itertools.cycle(["WiFi", "wifi", "wifi"])
-    texts = [f"Without {word} again: {text}" for text, word in zip(with_brands(), words, strict=False)]
-    assert sorted(Run(conspect, tmp_path, texts).result["method"]["ignored"]) == sorted(BRANDS)
-
-
-def test_a_mask_names_nothing(conspect, tmp_path):
-    texts = [f"XXXX, XXXX. {text} XXXX" for text in THREE[:30]] + THREE[30:]
-    run = Run(conspect, tmp_path, texts, "--keep-brands")
-    assert "xxxx" not in json.dumps([(theme["name"], theme["keywords"]) for theme in run.themes]).lower()
-
-
 def test_the_multilingual_model_gives_the_verdict_too(conspect, data, tmp_path):
     with (data / "themes/sib200-he/documents.jsonl").open() as lines:
         texts = [json.loads(line)["text"] for line in itertools.islice(lines, 0, None, 40)]
     assert Run(conspect, tmp_path, texts).result["verdict"] == "no clear themes"
-
-
-def test_a_name_that_goes_with_a_subject_is_kept(conspect, tmp_path):
-    texts = [f"{text[:-1]} says Velmora." for text in THREE[:30]] + THREE[30:]
-    assert Run(conspect, tmp_path, texts).result["method"]["ignored"] == []
-
-
-@pytest.mark.parametrize("words", [",".join(BRANDS), " ".join(BRANDS).upper()])
-def test_ignored_words_leave_grouping_and_names(conspect, tmp_path, words):
-    assert_grouped_by_subject(Run(conspect, tmp_path, [text.lower() for text in with_brands()], "--ignore", words))
 
 
 def test_a_word_in_every_text_names_nothing(conspect, tmp_path):

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from runs import at_level, read_csv
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -32,7 +33,9 @@ def test_the_manuals_program_builds_against_the_installed_library(prefix, exampl
     shutil.copy(example, tmp_path / "reviews.csv")
     printed = output_of(tmp_path / "build/themes", cwd=tmp_path).splitlines()
     result = json.loads(output_of(prefix / "bin/conspect", "run", "reviews.csv", "--format", "json", cwd=tmp_path))
-    assert printed == [f"{theme['size']} {theme['name']}" for theme in result["themes"] if theme["level"] == "theme"]
+    texts = {row["id"]: row["feedback"] for row in read_csv(example)}
+    cited = [(theme, theme["summary"][0]["sources"][0]["document"]) for theme in at_level(result)]
+    assert printed == [f"{theme['size']} {theme['name']}, as in {key}: {texts[key]}" for theme, key in cited]
     assert len(printed) > 5
 
 

@@ -21,8 +21,8 @@ ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 PIPELINE = ["models", "mentions", "question", "project", "jobs"]
 # What the command and the Python module may use of src, beside the public headers.
 FOR_CLIENTS = {
-    "analysis": "sampling_json",
-    "base": "ascii environment files parallel task",
+    "analysis": "labels sampling_json themes",
+    "base": "ascii corpus environment files parallel task",
     "input": "batch dates inspect questions table_reader",
     "input/formats": "csv",
     "metrics": "evaluate",
@@ -31,7 +31,7 @@ FOR_CLIENTS = {
     "writing",
     "store": "project",
     "summary/vec2summ": "search_inverter",
-    "text": "csv_cells unicode",
+    "text": "csv_cells display unicode",
 }
 
 

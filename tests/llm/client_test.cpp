@@ -7,7 +7,7 @@
 #include "llm/endpoint.h"
 #include "llm/prompt_data.h"
 #include "llm/protocol.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect::test {
 namespace {

@@ -14,7 +14,7 @@
 namespace conspect::test {
 namespace {
 
-Corpus example() {
+std::shared_ptr<const Corpus> example() {
   return read_corpus({.paths = {source_file("examples/feedback.csv")}, .date = "date", .compare = {"rating"}});
 }
 
@@ -54,7 +54,7 @@ TEST(Project, KeepsReconstructionsAndTheirPicture) {
 }
 
 TEST(Project, CancellingAtAnyPointLeavesNoFile) {
-  const Corpus corpus = example();
+  const auto corpus = example();
   const ScratchFolder whole;
   std::atomic<int> polls = 0;
   run(corpus, lexical_options(), whole.path(), {.cancelled = [&] { return ++polls < 0; }});

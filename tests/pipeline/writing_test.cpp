@@ -13,7 +13,8 @@ namespace {
 
 TEST(Writing, ComesBackFromTheDatabase) {
   const ScratchFolder folder;
-  run(corpus_of({"The soup was cold.", "The soup was salty."}), lexical_options(), folder.path());
+  run(std::make_shared<const Corpus>(corpus_of({"The soup was cold.", "The soup was salty."})), lexical_options(),
+      folder.path());
   ProjectFile file(folder.path() / kDatabaseName, ProjectFile::Access::kChange);
   Project project = file.read();
   Analysis& made = project.study.questions[0];

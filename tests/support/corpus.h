@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "conspect/options.h"
 
 namespace conspect::test {

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "analysis/themes.h"
 #include "base/files.h"
 
 namespace conspect::test {

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/files.h"
+#include "text/display.h"
 #include "text/words.h"
 
 namespace conspect::test {

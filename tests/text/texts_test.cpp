@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "support/corpus.h"
+#include "text/display.h"
 #include "text/stance.h"
 
 namespace conspect::test {

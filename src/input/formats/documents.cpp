@@ -10,7 +10,7 @@
 #include "input/encoding.h"
 #include "input/formats/archive.h"
 #include "input/limits.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -9,7 +9,7 @@
 #include "input/formats/documents.h"
 #include "input/formats/readers.h"
 #include "input/source.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

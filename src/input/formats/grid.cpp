@@ -10,6 +10,7 @@
 #include "base/task.h"
 #include "input/cell_kind.h"
 #include "input/numbers.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -7,6 +7,7 @@
 #include "base/indices.h"
 #include "input/cell_kind.h"
 #include "input/column_names.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "input/formats/row.h"
 
 namespace conspect {

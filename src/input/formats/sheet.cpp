@@ -8,6 +8,7 @@
 #include "input/dates.h"
 #include "input/formats/workbook.h"
 #include "input/limits.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/themes.h"
+#include "base/corpus.h"
 #include "base/indices.h"
 #include "base/parallel.h"
 #include "base/vector_math.h"
@@ -24,6 +25,7 @@
 #include "pipeline/question/side_themes.h"
 #include "pipeline/question/summarizers.h"
 #include "report/workbook.h"
+#include "text/display.h"
 #include "themes/consensus.h"
 #include "themes/niches.h"
 #include "themes/novelty.h"

@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include "analysis/themes.h"
+#include "base/corpus.h"
 #include "base/parallel.h"
 #include "conspect/error.h"
 #include "conspect/project.h"
@@ -160,10 +161,6 @@ Study Assigner::State::assign(Corpus corpus, bool with_mentions, const Monitor& 
   return study;
 }
 
-Study Assigner::assign(Corpus corpus, const Monitor& monitor) const {
-  return state_->assign(std::move(corpus), /*with_mentions=*/false, monitor);
-}
-
 Study Assigner::code(const InputOptions& input, const Monitor& monitor) const {
   const ThreadLimit limit(state_->threads);
   return state_->assign(read_texts_like(*state_->project.study.corpus, input, monitor), /*with_mentions=*/true,
@@ -176,8 +173,10 @@ void Assigner::assign(const InputOptions& input, const std::function<void(const 
   const Corpus& like = *state_->project.study.corpus;
   // The rows of a file of vectors are counted against all the records.
   if (input.paths.size() != 1 || input.paths[0] != "-" || state_->has_vectors)
-    return take(assign(read_texts_like(like, input, monitor), monitor));
-  read_stream(like, input, monitor, [&](Corpus corpus) { take(assign(std::move(corpus), without_progress(monitor))); });
+    return take(state_->assign(read_texts_like(like, input, monitor), /*with_mentions=*/false, monitor));
+  read_stream(like, input, monitor, [&](Corpus corpus) {
+    take(state_->assign(std::move(corpus), /*with_mentions=*/false, without_progress(monitor)));
+  });
 }
 
 }  // namespace conspect

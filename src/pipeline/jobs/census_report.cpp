@@ -8,13 +8,14 @@
 
 #include "analysis/census.h"
 #include "analysis/themes.h"
+#include "base/corpus.h"
 #include "base/files.h"
 #include "base/indices.h"
 #include "conspect/run.h"
 #include "input/batch.h"
 #include "report/json.h"
 #include "report/report.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

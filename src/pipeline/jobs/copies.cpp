@@ -1,6 +1,7 @@
 #include "pipeline/jobs/copies.h"
 #include "analysis/themes.h"
 
+#include "base/corpus.h"
 #include "embed/model_files.h"
 #include "input/questions.h"
 #include "pipeline/project/output_folder.h"

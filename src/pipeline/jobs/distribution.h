@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "conspect/options.h"
 #include "summary/vec2summ/sampling.h"
 

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/labels.h"
 #include "analysis/themes.h"
+#include "base/corpus.h"
 #include "base/parallel.h"
 #include "conspect/error.h"
 #include "conspect/project.h"
 #include "input/column_names.h"
 #include "pipeline/project/corrections.h"
 #include "pipeline/project/editor.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "conspect/options.h"
 
 namespace conspect {

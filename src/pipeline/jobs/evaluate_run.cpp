@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "base/corpus.h"
 #include "conspect/error.h"
 #include "conspect/run.h"
 #include "metrics/cluster_measures.h"

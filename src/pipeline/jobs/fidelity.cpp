@@ -18,6 +18,7 @@
 #include "summary/vec2summ/comparison.h"
 #include "summary/vec2summ/noise.h"
 #include "summary/vec2summ/vec2summ.h"
+#include "text/display.h"
 
 namespace conspect {
 

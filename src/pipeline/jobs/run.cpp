@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/tally.h"
+#include "base/corpus.h"
 #include "base/parallel.h"
 #include "conspect/error.h"
 #include "input/column_names.h"
@@ -38,36 +39,36 @@ Settings settings_of(const Options& options) {
 
 }  // namespace
 
-Study run(Corpus corpus, const Options& options, const fs::path& folder, const Monitor& monitor) {
+Study run(const std::shared_ptr<const Corpus>& corpus, const Options& options, const fs::path& folder,
+          const Monitor& monitor) {
   const ThreadLimit limit(options.threads);
-  if (!options.embedding.vectors.empty()) only_question(corpus, "--vectors");
-  const std::vector<Question> questions = find_questions(corpus);
+  if (!options.embedding.vectors.empty()) only_question(*corpus, "--vectors");
+  const std::vector<Question> questions = find_questions(*corpus);
   check_codebook(options, questions);
-  if (options.output.xlsx) check_fits_workbook(corpus);
+  if (options.output.xlsx) check_fits_workbook(*corpus);
   OutputFolder output(folder, monitor);
   if (!options.overwrite) output.protect_user_work();
-  Project project{.study = {.output = options.output, .batches = {{corpus.name, corpus.size()}}},
+  Project project{.study = {.corpus = corpus, .output = options.output, .batches = {{corpus->name, corpus->size()}}},
                   .settings = settings_of(options)};
   Study& study = project.study;
-  study.corpus = std::make_shared<const Corpus>(std::move(corpus));
-  Servers servers(*study.corpus, options, folder, monitor);
+  Servers servers(*corpus, options, folder, monitor);
   Chat* chat = servers.chat ? &*servers.chat : nullptr;
   VectorStore store(folder, /*may_write=*/true);
 
-  PendingFile database(folder / kDatabaseName, study.corpus->readers);
-  ProjectFile file(database.temporary_path(), ProjectFile::Access::kCreate, study.corpus->size());
+  PendingFile database(folder / kDatabaseName, corpus->readers);
+  ProjectFile file(database.temporary_path(), ProjectFile::Access::kCreate, corpus->size());
   for (std::size_t index = 0; index < questions.size(); ++index) {
     if (questions.size() > 1)
       note(monitor,
            fmt::format("Question {} of {}: {}", index + 1, questions.size(), in_quotes(questions[index].name)));
-    Outcome outcome = analyse_question(questions[index], study.corpus, options, chat,
-                                       {servers.replies.cache(), store.cache()}, monitor);
+    Outcome outcome =
+        analyse_question(questions[index], corpus, options, chat, {servers.replies.cache(), store.cache()}, monitor);
     if (outcome.table) file.write_table(index, *outcome.table);
     file.write_vectors(index, outcome.vectors, {}, monitor);
     study.questions.push_back(std::move(outcome.analysis));
     project.fitted.push_back(std::move(outcome.fitted));
   }
-  if (count_records(study).base() == 0) refuse_textless(*study.corpus);
+  if (count_records(study).base() == 0) refuse_textless(*corpus);
   if (chat != nullptr) chat->note_usage();
 
   file.write(project, monitor);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/corpus.h"
 #include "base/indices.h"
 #include "base/parallel.h"
 #include "base/vector_math.h"
@@ -10,6 +11,7 @@
 #include "pipeline/question/grouping.h"
 #include "pipeline/question/summarizers.h"
 #include "summary/coverage.h"
+#include "text/display.h"
 #include "text/sentences.h"
 
 namespace conspect {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/corpus.h"
 #include "base/parallel.h"
 #include "conspect/run.h"
 #include "embed/lexical_encoder.h"

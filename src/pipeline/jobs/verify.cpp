@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "analysis/themes.h"
+#include "base/corpus.h"
 #include "base/task.h"
 #include "conspect/error.h"
 #include "input/column_names.h"
@@ -16,6 +17,7 @@
 #include "report/files.h"
 #include "report/json.h"
 #include "report/masked_study.h"
+#include "text/display.h"
 
 namespace conspect {
 

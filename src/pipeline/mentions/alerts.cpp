@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/corpus.h"
 #include "base/indices.h"
 #include "base/vector_math.h"
 

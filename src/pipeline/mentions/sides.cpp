@@ -4,6 +4,7 @@
 
 #include "analysis/tally.h"
 #include "analysis/themes.h"
+#include "base/corpus.h"
 #include "base/hash.h"
 #include "base/indices.h"
 #include "base/parallel.h"

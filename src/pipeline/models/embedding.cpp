@@ -12,6 +12,7 @@
 #include "embed/student.h"
 #include "pipeline/models/model_choice.h"
 #include "summary/vec2summ/search_inverter.h"
+#include "text/display.h"
 
 namespace conspect {
 

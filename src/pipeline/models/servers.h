@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "conspect/corpus.h"
+#include "base/corpus.h"
 #include "conspect/options.h"
 #include "llm/chat.h"
 #include "store/reply_store.h"

@@ -11,6 +11,7 @@
 #include "embed/server_encoder.h"
 #include "input/column_names.h"
 #include "pipeline/models/model_choice.h"
+#include "text/display.h"
 
 namespace conspect {
 

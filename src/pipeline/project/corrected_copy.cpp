@@ -9,6 +9,7 @@
 
 #include "analysis/tally.h"
 #include "analysis/themes.h"
+#include "base/corpus.h"
 #include "conspect/error.h"
 #include "input/column_names.h"
 #include "input/inspect.h"

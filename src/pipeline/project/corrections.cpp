@@ -7,12 +7,13 @@
 #include <set>
 
 #include "analysis/tally.h"
+#include "base/corpus.h"
 #include "base/task.h"
 #include "conspect/error.h"
 #include "pipeline/project/carry_over.h"
 #include "pipeline/project/corrected_copy.h"
 #include "report/masked_study.h"
-#include "text/unicode.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "analysis/labels.h"
 #include "analysis/themes.h"
+#include "base/corpus.h"
 #include "base/indices.h"
 #include "base/vector_math.h"
 #include "conspect/error.h"

@@ -1,5 +1,7 @@
 #include "pipeline/project/open_project.h"
 
+#include "base/corpus.h"
+
 namespace conspect {
 
 namespace fs = std::filesystem;

@@ -11,6 +11,7 @@
 #include <list>
 #include <thread>
 
+#include "base/corpus.h"
 #include "base/hash.h"
 #include "base/standby.h"
 #include "base/task.h"

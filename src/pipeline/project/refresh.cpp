@@ -4,6 +4,7 @@
 
 #include "analysis/tally.h"
 #include "analysis/themes.h"
+#include "base/corpus.h"
 #include "base/indices.h"
 #include "pipeline/mentions/coding.h"
 #include "pipeline/question/description.h"

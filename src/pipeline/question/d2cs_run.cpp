@@ -19,6 +19,7 @@
 #include "metrics/labels.h"
 #include "pipeline/question/summarizers.h"
 #include "summary/background.h"
+#include "text/display.h"
 #include "themes/fit.h"
 
 namespace conspect {

@@ -4,10 +4,29 @@
 
 #include "base/task.h"
 #include "conspect/error.h"
+#include "embed/lexical_encoder.h"
+#include "pipeline/models/model_choice.h"
 #include "text/brands.h"
 #include "themes/controls.h"
+#include "themes/rival_brands.h"
 
 namespace conspect {
+
+namespace {
+
+std::vector<std::string> find_all_brands(const Texts& texts, const Options& options, const Monitor& monitor) {
+  const auto sample = read_word_sample(texts.all().first(texts.ordinary()), texts.languages(), monitor);
+  const Capitals capitals = use_of_capitals(sample, texts.languages());
+  std::vector<std::string> brands;
+  if (capitals != Capitals::kOnNouns) brands = find_brands(sample, texts.languages());
+  const EmbeddingOptions& embedding = options.embedding;
+  if (capitals == Capitals::kOnNames || !embedding.url.empty() || embedding.model == kLexicalModel) return brands;
+  std::ranges::move(find_rival_brands(sample, *open_transformer(embedding.model, embedding.thorough, monitor), monitor),
+                    std::back_inserter(brands));
+  return brands;
+}
+
+}  // namespace
 
 void choose_ignored_words(Texts& texts, const Options& options, const Monitor& monitor) {
   constexpr std::size_t kMostNamed = 6;
@@ -22,8 +41,7 @@ void choose_ignored_words(Texts& texts, const Options& options, const Monitor& m
   }
   if (options.keep_brands) return;
   const std::size_t before = texts.ignored().listed().size();
-  for (const std::string& brand : find_brands(texts.all().first(texts.ordinary()), texts.languages(), monitor))
-    texts.ignore(brand);
+  for (const std::string& brand : find_all_brands(texts, options, monitor)) texts.ignore(brand);
   const auto brands = std::span(texts.ignored().listed()).subspan(before);
   if (brands.empty()) return;
   const std::size_t named = std::min(brands.size(), kMostNamed);

@@ -7,6 +7,7 @@
 #include "embed/ignoring_encoder.h"
 #include "input/questions.h"
 #include "pipeline/mentions/coding.h"
+#include "pipeline/models/model_choice.h"
 #include "pipeline/question/codebook.h"
 #include "pipeline/question/d2cs_run.h"
 #include "pipeline/question/description.h"
@@ -130,6 +131,8 @@ Outcome analyse_question(const Question& question, const std::shared_ptr<const C
     analysis.placements = unplaced_records(texts);
     return outcome;
   }
+  if (options.embedding.url.empty() && options.embedding.vectors.empty())
+    options.embedding.model = choose_model(options.embedding, texts.languages(), monitor);
   analysis.method.unit = options.unit = choose_unit(texts, options, caches, monitor);
   choose_ignored_words(texts, options, monitor);
   if (analysis.method.unit == Unit::sentence) {

@@ -72,8 +72,7 @@ Unit choose_unit(const Texts& texts, const Options& options, const Caches& cache
     return Unit::text;
   const std::vector<std::string_view> sample = sample_opinions(texts);
   if (sample.empty()) return Unit::text;
-  const auto encoder =
-      open_precise_encoder(texts, options, {.progress = monitor.progress, .cancelled = monitor.cancelled}, caches);
+  const auto encoder = open_precise_encoder(texts, options, monitor, caches);
   if (measure_unity(encode_units(*encoder, sample, monitor)) > kMostUnity) return Unit::text;
   note(monitor,
        "Each text ranges over several subjects, so themes are found among sentences (--unit text keeps texts whole)");

@@ -7,6 +7,7 @@
 #include "base/indices.h"
 #include "llm/prompt_data.h"
 #include "summary/prose/quotations.h"
+#include "text/display.h"
 #include "text/sentences.h"
 
 namespace conspect {

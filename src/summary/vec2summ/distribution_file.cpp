@@ -8,6 +8,7 @@
 
 #include "base/ascii.h"
 #include "conspect/error.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect::vec2summ {

@@ -1,24 +1,8 @@
-#include "conspect/analysis.h"
+#include "analysis/labels.h"
 
 #include <array>
 
 namespace conspect {
-
-std::vector<const Theme*> all_levels(const Analysis& analysis) {
-  std::vector<const Theme*> all;
-  for (const std::vector<Theme>* level : {&analysis.themes, &analysis.areas, &analysis.subthemes}) {
-    for (const Theme& theme : *level) all.push_back(&theme);
-  }
-  return all;
-}
-
-std::vector<const Theme*> children_of(const Theme& parent, const Analysis& analysis) {
-  std::vector<const Theme*> children;
-  for (const Theme& theme : parent.level == Level::area ? analysis.themes : analysis.subthemes) {
-    if (theme.parent == parent.id) children.push_back(&theme);
-  }
-  return children;
-}
 
 std::string_view name_of(Status status) {
   constexpr std::array kNames{"placed",
