@@ -10,7 +10,7 @@ export CCACHE_BASEDIR := $(CURDIR)
 export CXX := $(if $(filter default,$(origin CXX)),c++,$(CXX))
 export PYTHON
 
-.PHONY: build demo wheel test test-sanitize test-fuzz test-llm test-wheel lint format clean
+.PHONY: build demo wheel test test-bench test-sanitize test-fuzz test-llm test-wheel lint format clean
 
 build:
 	@scripts/install-packages build
@@ -36,6 +36,13 @@ test: wheel
 	@build/test-tools/bin/pip install --quiet --disable-pip-version-check --no-deps --force-reinstall dist/conspect-*.whl
 	build/conspect_tests --gtest_brief=1
 	build/test-tools/bin/python -m pytest
+
+test-bench: build wheel
+	@scripts/install-packages test
+	@cmake --preset release --log-level=WARNING -DCONSPECT_TESTS=ON >/dev/null
+	@scripts/make-venv build/bench-tools bench/requirements.txt
+	@build/bench-tools/bin/pip install --quiet --disable-pip-version-check --no-deps --force-reinstall dist/conspect-*.whl
+	CONSPECT_BENCH_PYTHON=build/bench-tools/bin/python $(PYTHON) -m pytest tests/manual/test_benchmarks.py
 
 test-sanitize:
 	@scripts/install-packages build test

@@ -5,11 +5,9 @@
 No label reaches the program. `alerts` prints the top of the list on real data, for reading.
 """
 
-import csv
 import itertools
 import json
 import random
-import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -18,10 +16,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from corpora import Entry, labelled, read_lines
-from probe import DATA, MULTILINGUAL, ROOT, print_table
+from common import MULTILINGUAL, ROOT, conspect, print_table, read_csv
+from corpora import Entry, documents, labelled
 
-PROGRAM = ROOT / "build/conspect"
 SIGNS = {"positive": 1, "negative": -1, "unclear": 0}
 JOINTS = [" ", ". ", ", and ", " but "]
 # With how many of their texts. The last needs the student.
@@ -40,27 +37,16 @@ class Coded:
         return {self.themes[text], *(mention["theme_id"] for mention in self.mentions[text])} - {""}
 
 
-def read_csv(path: Path) -> list[dict[str, str]]:
-    csv.field_size_limit(1 << 30)
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def code(texts: Sequence[str], options: Sequence[str]) -> Coded:
     with tempfile.TemporaryDirectory() as work:
         source, out = Path(work, "in.jsonl"), Path(work, "out")
         source.write_text("".join(json.dumps({"id": str(at), "text": text}) + "\n" for at, text in enumerate(texts)))
-        command = [str(PROGRAM), "run", str(source), "--text", "text", "-o", str(out), "-q", *options]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        conspect("run", source, "--text", "text", "-o", out, *options)
         mentions: list[list[dict[str, str]]] = [[] for _ in texts]
         for mention in read_csv(out / "mentions.csv"):
             mentions[int(mention["id"])].append(mention)
         themes = [row["theme_id"] for row in read_csv(out / "documents.csv")]
         return Coded(themes, mentions, json.loads((out / "result.json").read_text()))
-
-
-def documents(name: str) -> list[Any]:
-    return read_lines(DATA / "themes" / name / "documents.jsonl")
 
 
 def share(truths: Sequence[bool]) -> str:
@@ -109,7 +95,7 @@ def joins(options: list[str]) -> None:
     mixed = code([text for text, _ in entries] + joined, options)
     own = mixed.themes[: len(entries)]
     theme_of = commonest(list(zip(labels, own, strict=True)))
-    of_class = [theme_of[label] for label in labels]
+    of_class = [theme_of.get(label, "") for label in labels]
     rows = [
         ["Among singles: their classes' themes", *score_joins(mixed, pairs, of_class)],
         ["Among singles: the themes that each gets alone", *score_joins(mixed, pairs, own)],
@@ -123,7 +109,9 @@ def joins(options: list[str]) -> None:
     for (a, b), mentions in zip(pairs, alone.mentions, strict=True):
         votes += [(labels[a], mentions[0]["theme_id"]), (labels[b], mentions[-1]["theme_id"])]
     theme_of = commonest(votes)
-    rows.append(["Joins alone: their classes' themes", *score_joins(alone, pairs, [theme_of[x] for x in labels])])
+    rows.append(
+        ["Joins alone: their classes' themes", *score_joins(alone, pairs, [theme_of.get(x, "") for x in labels])]
+    )
     print_table(["Both found", "All", *(f'"{joint}"' for joint in JOINTS)], rows)
     print(f"Pairs in which both texts, alone, get their classes' themes: {share(typical)}")
     print(f"Single texts that gain a second theme: {share(gains)}")

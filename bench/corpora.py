@@ -1,4 +1,4 @@
-"""The corpora of speed.py. Each is written once into a work folder: the texts, and apart from them their labels.
+"""The benchmarks' texts. A corpus is written once into a work folder: the texts, and apart from them their labels.
 
 WordNet needs Debian's wordnet-base. The million texts are made from it, each of two entries of one class.
 """
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from probe import DATA
+from common import DATA, ROOT, SHRINK, read_csv, read_lines, shrunk, work_folder
 
 WORDNET = Path("/usr/share/wordnet")
 PLANTED = "planted"
@@ -26,11 +26,6 @@ class Corpus:
         return self.path.with_suffix(".labels").read_text().splitlines()
 
 
-def read_lines(path: Path) -> list[Any]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
 def write(path: Path, entries: Callable[[], Iterable[Entry]]) -> Corpus:
     if not path.with_suffix(".labels").exists():
         labels = []
@@ -42,14 +37,26 @@ def write(path: Path, entries: Callable[[], Iterable[Entry]]) -> Corpus:
     return Corpus(path)
 
 
+def documents(name: str) -> list[Any]:
+    return read_lines(DATA / "themes" / name / "documents.jsonl")
+
+
+def texts_of(name: str) -> list[str]:
+    return [row["text"] for row in documents(name)]
+
+
+def example_texts() -> list[str]:
+    return [row["feedback"] for row in read_csv(ROOT / "examples/feedback.csv")]
+
+
 def labelled(name: str, first: int | None = None) -> list[Entry]:
-    rows = read_lines(DATA / "themes" / name / "documents.jsonl")[:first]
+    rows = documents(name)[:first]
     return [(row["text"], row["label"]) for row in rows if row.get("label") and row["text"].strip()]
 
 
 def glosses() -> Iterator[Entry]:
     for part in ("noun", "verb", "adj", "adv"):
-        for line in (WORDNET / f"data.{part}").read_text(encoding="latin-1").splitlines():
+        for line in (WORDNET / f"data.{part}").read_text(encoding="latin-1").splitlines()[::SHRINK]:
             fields, bar, gloss = line.partition(" | ")
             if bar and not line.startswith(" "):
                 _, category, _, _, word, *_ = fields.split()
@@ -62,7 +69,7 @@ def pairs_with_a_planted_subject() -> Iterator[Entry]:
     for text, label in entries:
         peers[label].append(text)
     choose = random.Random(0).choice
-    for number in range(999_700):
+    for number in range(shrunk(999_700)):
         text, label = entries[number % len(entries)]
         yield f"{text}. {choose(peers[label])}.", label
     lost_bags = [
@@ -71,23 +78,26 @@ def pairs_with_a_planted_subject() -> Iterator[Entry]:
     yield from ((text, PLANTED) for text in lost_bags[:300])
 
 
-def short(work: Path) -> Corpus:
-    return write(work / "short.jsonl", lambda: labelled("banking77", 1000))
+def short() -> Corpus:
+    return write(work_folder() / "short.jsonl", lambda: labelled("banking77", 1000))
 
 
-def newsgroups(work: Path) -> Corpus:
-    return write(work / "newsgroups.jsonl", lambda: labelled("20newsgroups"))
+def newsgroups() -> Corpus:
+    return write(work_folder() / "newsgroups.jsonl", lambda: labelled("20newsgroups"))
 
 
-def wordnet(work: Path) -> Corpus:
-    return write(work / "wordnet.jsonl", glosses)
+def wordnet() -> Corpus:
+    return write(work_folder() / "wordnet.jsonl", glosses)
 
 
-def million(work: Path) -> Corpus:
-    return write(work / "million.jsonl", pairs_with_a_planted_subject)
+def million() -> Corpus:
+    return write(work_folder() / "million.jsonl", pairs_with_a_planted_subject)
 
 
-def describe_planted(corpus: Corpus, themes: list[str]) -> str:
-    planted = [theme for theme, label in zip(themes, corpus.labels(), strict=True) if label == PLANTED]
-    theme, found = Counter(theme for theme in planted if theme).most_common(1)[0]
+def describe_planted(labels: list[str], themes: list[str]) -> str:
+    planted = [theme for theme, label in zip(themes, labels, strict=True) if label == PLANTED]
+    counts = Counter(filter(None, planted))
+    if not counts:
+        return f"None of the {len(planted)} planted texts has a theme"
+    theme, found = counts.most_common(1)[0]
     return f"{found} of the {len(planted)} planted texts are in one theme, which has {themes.count(theme)} in all"

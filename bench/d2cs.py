@@ -12,38 +12,23 @@ import os
 import random
 import shutil
 import statistics
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import corpora
 import numpy as np
-from probe import DATA, ROOT, built_probe, print_table
+from common import DATA, PROGRAM, print_table, read_lines, shrunk, work_folder
+from probe import Probe
 from scores import adjusted_rand, themes_of
-from speed import PROGRAM, timed
+from speed import timed
 
-WORK = ROOT / "build/bench"
+WORK = work_folder()
 # By set: the seeds that a figure is the mean of.
 SETS = {"d2cs-papers": 5, "reuters": 2, "20newsgroups": 1}
 SIZES = ["2000", "20000", "200000"]
 RECALL_TEXTS = 500
 NO_CLUSTER = 2**32 - 1
-
-
-class Probe:
-    """A running build/d2cs_probe, which is built if need be."""
-
-    def __init__(self, corpus: Path) -> None:
-        self.process = subprocess.Popen(
-            [built_probe("d2cs_probe"), corpus], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
-
-    def ask(self, **request: object) -> Any:
-        assert self.process.stdin and self.process.stdout
-        print(json.dumps(request), file=self.process.stdin, flush=True)
-        return json.loads(self.process.stdout.readline())
 
 
 def score(labels: list[str], themes: list[str]) -> list[float]:
@@ -57,7 +42,7 @@ def score(labels: list[str], themes: list[str]) -> list[float]:
 
 def without_labels(name: str) -> tuple[Path, list[str]]:
     """The set's records that have a text, with the columns that link them."""
-    rows = [row for row in corpora.read_lines(DATA / "themes" / name / "documents.jsonl") if row["text"].strip()]
+    rows = [row for row in corpora.documents(name) if row["text"].strip()]
     path = WORK / f"d2cs-{name}.jsonl"
     kept = ("id", "text", "authors", "institutions")
     path.write_text("".join(json.dumps({key: row[key] for key in kept if key in row}) + "\n" for row in rows))
@@ -66,7 +51,7 @@ def without_labels(name: str) -> tuple[Path, list[str]]:
 
 def prior_settings(corpus: Path) -> dict[str, dict[str, object]]:
     edges = DATA / "themes/d2cs-papers/edges.csv"
-    ids = [row["id"] for row in corpora.read_lines(corpus)]
+    ids = [row["id"] for row in read_lines(corpus)]
     chance = random.Random(0)
     lines = [",".join(chance.sample(ids, 2)) for _ in edges.read_text().splitlines()[1:]]
     (WORK / "random-edges.csv").write_text("\n".join(["source,target", *lines]))
@@ -116,7 +101,7 @@ def experiments(name: str) -> None:
     settings |= {f"Lambda {value}": {"lambda": value} for value in (0.2, 0.8, 1)}
     if name == "d2cs-papers":
         settings |= prior_settings(corpus)
-    probe = Probe(corpus)
+    probe = Probe("d2cs_probe", corpus)
     rows = []
     for title, own in settings.items():
         rows.append([title, *try_settings(probe, labels, SETS[name], own)])
@@ -144,14 +129,13 @@ def run(corpus: Path, labels: list[str]) -> None:
 def made_up(texts: str) -> corpora.Corpus:
     def entries() -> list[corpora.Entry]:
         pairs = list(itertools.islice(corpora.pairs_with_a_planted_subject(), 2 * 117_659))
-        return random.Random(0).sample(pairs, int(texts))
+        return random.Random(0).sample(pairs, shrunk(int(texts)))
 
     return corpora.write(WORK / f"d2cs-pairs-{texts}.jsonl", entries)
 
 
 def main() -> None:
     kind, *names = sys.argv[1:] or [""]
-    WORK.mkdir(parents=True, exist_ok=True)
     if kind == "experiments":
         for name in names or SETS:
             experiments(name)
@@ -163,7 +147,8 @@ def main() -> None:
             run(corpus.path, corpus.labels())
     elif kind == "recall":
         for corpus in map(made_up, names or SIZES):
-            print(f"{corpus.path.stem}: recall {Probe(corpus.path).ask(recall=RECALL_TEXTS)['recall']:.3f}", flush=True)
+            with Probe("d2cs_probe", corpus.path) as probe:
+                print(f"{corpus.path.stem}: recall {probe.ask(recall=RECALL_TEXTS)['recall']:.3f}", flush=True)
     else:
         sys.exit(__doc__)
 

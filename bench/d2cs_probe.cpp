@@ -36,7 +36,7 @@ Encoders quick_encoders(const Texts& texts) {
 
 class Probe {
  public:
-  explicit Probe(const char* path) : corpus_(read_corpus({.paths = {path}, .text = {"text"}})) {}
+  explicit Probe(const char* path) : corpus_(*read_corpus({.paths = {path}, .text = {"text"}})) {}
 
   Json cluster(const Json& settings) {
     Options options{.seed = settings.value("seed", 0U)};

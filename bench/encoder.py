@@ -2,7 +2,7 @@
 
 Times cover tokenizing and embedding, with the model loaded and warm. The engines take turns, and each keeps its best
 round. The peers get batches of similar lengths, at whichever batch size suits them best. Texts come from
-CONSPECT_DATA, or else from the example. bench/requirements.txt lists what it needs.
+CONSPECT_DATA.
 """
 
 import argparse
@@ -12,11 +12,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import corpora
 import numpy as np
 import onnxruntime
 import torch
+from common import ENGLISH, print_table, shrunk
 from huggingface_hub import hf_hub_download
-from probe import ENGLISH, Probe, Vectors, cosines, data_set, example_texts, print_table
+from probe import Probe
+from scores import Vectors, cosines
 from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
@@ -55,9 +58,7 @@ def sample(texts: list[str], least_tokens: int, budget: int) -> tuple[list[str],
 
 
 def workloads(budget: int) -> dict[str, tuple[list[str], int]]:
-    example = example_texts()
-    short = data_set("banking77")[:3000] or example
-    long = data_set("20newsgroups")[:1000] or [" ".join(example[at : at + 10]) for at in range(len(example))]
+    short, long = corpora.texts_of("banking77")[:3000], corpora.texts_of("20newsgroups")[:1000]
     return {"short": sample(short, 1, budget), "long": sample(long, 128, budget)}
 
 
@@ -140,13 +141,16 @@ def measure(engines: list[Engine], budget: int, rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--tokens", type=int, default=8000, help="of each kind of text")
+    parser.add_argument("--tokens", type=int, default=shrunk(8000), help="of each kind of text")
     parser.add_argument("--rounds", type=int, default=2, help="at each batch size")
     arguments = parser.parse_args()
     threads = arguments.threads
     torch.set_num_threads(threads)
     os.environ["RAYON_NUM_THREADS"] = str(threads)
-    with Probe(ENGLISH, "fp32", threads) as floats, Probe(ENGLISH, "int8", threads) as bytes_:
+    with (
+        Probe("encoder_probe", ENGLISH, "fp32", threads) as floats,
+        Probe("encoder_probe", ENGLISH, "int8", threads) as bytes_,
+    ):
         engines = [
             Engine("sentence-transformers", partial(run_torch, SentenceTransformer(ENGLISH, device="cpu"))),
             onnx_engine("fp32", "onnx/model.onnx", threads),

@@ -16,9 +16,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from probe import ROOT
+from common import PROGRAM, ROOT, shrunk
 
-PROGRAM = ROOT / "build/conspect"
 REPORTS = ["documents.csv", "mentions.csv", "report.html", "result.json", "summary.md", "workbook.xlsx"]
 
 
@@ -77,7 +76,7 @@ def main() -> None:
         seconds = finish(words, sign)
         states = [state(original), state(folder)]
         outcomes: Counter[str] = Counter()
-        while outcomes.total() < kills // len(jobs):
+        while outcomes.total() < shrunk(kills // len(jobs)):
             restore(original, folder)
             process = start(words, sign)
             time.sleep(chance.uniform(0, 1.1) * seconds)

@@ -7,7 +7,6 @@ and on BERTopic's own topics. Unplaced texts are left out on both sides.
 """
 
 import json
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -18,12 +17,10 @@ import numpy as np
 from bertopic import BERTopic
 from bertopic.cluster import BaseCluster
 from bertopic.dimensionality import BaseDimensionalityReduction
-from probe import ENGLISH, ROOT, Vectors, data_set
-from quality import print_table
-from scores import themes_of
+from common import ENGLISH, conspect, print_with_mean
+from scores import Vectors, themes_of
 from sentence_transformers import SentenceTransformer
 
-PROGRAM = ROOT / "build/conspect"
 SETS = ["banking77", "airline-tweets", "survey-r-dislikes", "polis-bowling-green", "sib200-en"]
 FIRST_TEXTS = 3000
 
@@ -39,10 +36,10 @@ def top_words(model: BERTopic) -> dict[int, str]:
 
 
 def measure(name: str, encoder: SentenceTransformer, work: Path) -> list[float]:
-    texts = [text for text in data_set(name) if text.strip()][:FIRST_TEXTS]
+    texts = [text for text in corpora.texts_of(name) if text.strip()][:FIRST_TEXTS]
     corpus = corpora.write(work / f"{name}.jsonl", lambda: ((text, "") for text in texts))
-    subprocess.run([PROGRAM, "run", corpus.path, "-o", work / name, "-q"], check=True, stdout=subprocess.DEVNULL)
-    subprocess.run([PROGRAM, "embed", corpus.path, "-o", work / "all.npy", "-q"], check=True, stdout=subprocess.DEVNULL)
+    conspect("run", corpus.path, "-o", work / name)
+    conspect("embed", corpus.path, "-o", work / "all.npy")
     vectors = np.load(work / "all.npy")
     result = json.loads((work / name / "result.json").read_text())
     names = {theme["id"]: theme["name"] for theme in result["themes"] if theme["level"] == "theme"}
@@ -60,7 +57,7 @@ def main() -> None:
     encoder = SentenceTransformer(ENGLISH, device="cpu")
     with tempfile.TemporaryDirectory() as work:
         rows = {name: measure(name, encoder, Path(work)) for name in sys.argv[1:] or SETS}
-    print_table("Conspect's names | Top words, same themes | Top words, BERTopic's topics", rows, [".1%"] * 3)
+    print_with_mean(["Conspect's names", "Top words, same themes", "Top words, BERTopic's topics"], rows, [".1%"] * 3)
 
 
 if __name__ == "__main__":

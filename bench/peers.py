@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from corpora import read_lines
-from probe import ENGLISH
+from common import ENGLISH, read_lines
 
 
 def bertopic(texts: str) -> tuple[Any, dict[str, float]]:

@@ -1,13 +1,11 @@
 """Codebooks, added batches and foreign texts, on CONSPECT_DATA. Only a codebook shows labels to the program.
 
-python bench/projects.py codebook|batches|student [WORK FOLDER]
+python bench/projects.py codebook|batches|student
 """
 
-import csv
 import json
 import random
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -15,15 +13,8 @@ from pathlib import Path
 
 import corpora
 import numpy as np
+from common import conspect, read_csv
 from numpy.typing import NDArray
-from probe import DATA, ROOT
-
-PROGRAM = ROOT / "build/conspect"
-Row = dict[str, str]
-
-
-def conspect(*words: object) -> None:
-    subprocess.run([str(word) for word in (PROGRAM, *words, "-q")], check=True, stdout=subprocess.DEVNULL)
 
 
 def write(path: Path, texts: dict[int, str]) -> Path:
@@ -31,13 +22,8 @@ def write(path: Path, texts: dict[int, str]) -> Path:
     return path
 
 
-def read(path: Path) -> list[Row]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def unplaced(path: Path) -> float:
-    return float(np.mean([not row["theme_id"] for row in read(path)]))
+    return float(np.mean([not row["theme_id"] for row in read_csv(path)]))
 
 
 def embed(source: Path) -> NDArray[np.float32]:
@@ -60,7 +46,7 @@ def codebook(work: Path) -> None:
         nearest = (embed(source) @ embed(write(work / f"{name}-names.jsonl", dict(enumerate(names)))).T).argmax(1)
         (work / "codes.txt").write_text("\n".join(names))
         conspect("run", source, "--codebook", work / "codes.txt", "-o", work / name, "--overwrite")
-        found = [row["theme"] for row in read(work / name / "documents.csv")]
+        found = [row["theme"] for row in read_csv(work / name / "documents.csv")]
         figures = [
             np.mean([names[index] == label for index, label in zip(nearest, labels, strict=True)]),
             np.mean([theme == label for theme, label in zip(found, labels, strict=True)]),
@@ -79,10 +65,10 @@ def add_five(work: Path, entries: list[corpora.Entry], seed: int) -> None:
     )
     project = work / "banking77"
     conspect("run", write(work / "first.jsonl", first), "-o", project, "--overwrite")
-    before = read(project / "documents.csv")
+    before = read_csv(project / "documents.csv")
     shutil.copytree(project, work / "grown", dirs_exist_ok=True)
     conspect("add", work / "grown", write(work / "second.jsonl", second))
-    after = read(work / "grown/documents.csv")
+    after = read_csv(work / "grown/documents.csv")
     new = {row["theme_id"] for row in after} - {row["theme_id"] for row in before} - {""}
     sizes = Counter(label for _, label in entries)
     found: set[str] = set()
@@ -114,7 +100,7 @@ def student(work: Path) -> None:
     """A project of 4,000 news stories, which is enough text for a student, is given texts that it has not seen."""
 
     def shuffled(name: str) -> list[str]:
-        texts = [row["text"] for row in corpora.read_lines(DATA / "themes" / name / "documents.jsonl")]
+        texts = corpora.texts_of(name)
         random.Random(0).shuffle(texts)
         return [text for text in texts if text.strip()]
 
@@ -132,7 +118,7 @@ def main() -> None:
     if len(sys.argv) < 2 or sys.argv[1] not in kinds:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
-        kinds[sys.argv[1]](Path(sys.argv[2] if len(sys.argv) > 2 else scratch))
+        kinds[sys.argv[1]](Path(scratch))
 
 
 if __name__ == "__main__":

@@ -3,11 +3,9 @@
 python bench/quality.py themes|languages|stability|student|summaries|similar [options for conspect]
 """
 
-import csv
 import json
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
@@ -15,10 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import corpora
-from probe import DATA, ROOT
+from common import DATA, ROOT, conspect, print_with_mean, read_csv, read_lines, work_folder
 from scores import adjusted_rand, themes_of
 
-PROGRAM = ROOT / "build/conspect"
 # By set: how many of its lines.
 THEME_SETS = dict.fromkeys(
     ["banking77", "bbc-news", "nhs-patient-feedback", "airline-tweets", "sib200-en", "d2cs-papers"]
@@ -37,16 +34,9 @@ SUMMARY_SETS = {
 }
 
 
-def print_table(heading: str, rows: dict[str, list[float]], formats: list[str]) -> None:
-    rows["mean"] = [statistics.mean(column) for column in zip(*rows.values(), strict=True)]
-    print(f"| Set | {heading} |\n|{'---|' * (len(formats) + 1)}")
-    for name, values in rows.items():
-        print(f"| {name} | {' | '.join(map(format, values, formats))} |")
-
-
 def find_themes(corpus: corpora.Corpus, *options: str) -> list[str]:
     folder = corpus.path.with_suffix(".out")
-    subprocess.run([PROGRAM, "run", corpus.path, "-o", folder, "-q", *options], check=True, stdout=subprocess.DEVNULL)
+    conspect("run", corpus.path, "-o", folder, *options)
     return themes_of(folder)
 
 
@@ -63,7 +53,7 @@ def stability(work: Path, options: list[str]) -> None:
             adjusted_rand(plain, find_themes(whole, "--seed", "1", *options)),
             adjusted_rand([plain[row] for row in kept], find_themes(part, *options)),
         ]
-    print_table("Another seed | A tenth of the rows dropped", rows, [".2f"] * 2)
+    print_with_mean(["Another seed", "A tenth of the rows dropped"], rows, [".2f"] * 2)
 
 
 def themes(sets: dict[str, Any], work: Path, options: list[str]) -> None:
@@ -72,7 +62,7 @@ def themes(sets: dict[str, Any], work: Path, options: list[str]) -> None:
         corpus = corpora.write(work / f"{name}.jsonl", corpora.labelled(name, first).copy)
         found = find_themes(corpus, *options)
         rows[name] = [adjusted_rand(corpus.labels(), found), len(set(found) - {""}), 1 - found.count("") / len(found)]
-    print_table("ARI | Themes | Placed", rows, [".3f", ".0f", ".1%"])
+    print_with_mean(["ARI", "Themes", "Placed"], rows, [".3f", ".0f", ".1%"])
 
 
 def thorough_themes(corpus: corpora.Corpus) -> list[str]:
@@ -83,13 +73,13 @@ def thorough_themes(corpus: corpora.Corpus) -> list[str]:
         return find_themes(corpus, "--thorough")
     vectors = corpus.path.with_suffix(".npy")
     if not vectors.exists():
-        subprocess.run([PROGRAM, "embed", corpus.path, "-o", vectors, "--thorough", "-q"], check=True)
+        conspect("embed", corpus.path, "-o", vectors, "--thorough")
     return find_themes(corpus, "--vectors", str(vectors))
 
 
-def student(work: Path) -> None:
+def student() -> None:
     """What the student and int8 arithmetic cost in ARI: on the suite, and on all of 20newsgroups."""
-    work.mkdir(parents=True, exist_ok=True)
+    work = work_folder("student")
 
     def compare(corpus: corpora.Corpus) -> list[float]:
         plain = adjusted_rand(corpus.labels(), find_themes(corpus))
@@ -99,61 +89,48 @@ def student(work: Path) -> None:
         name: corpora.write(work / f"{name}.jsonl", corpora.labelled(name, first).copy)
         for name, first in THEME_SETS.items()
     }
-    print_table("Default | --thorough", {name: compare(corpus) for name, corpus in sets.items()}, [".3f"] * 2)
-    print("| all of 20newsgroups | {:.3f} | {:.3f} |".format(*compare(corpora.newsgroups(work))))
+    print_with_mean(["Default", "--thorough"], {name: compare(corpus) for name, corpus in sets.items()}, [".3f"] * 2)
+    print("| all of 20newsgroups | {:.3f} | {:.3f} |".format(*compare(corpora.newsgroups())))
 
 
 def summarize(rows: list[dict[str, str]], *options: str) -> dict[str, Any]:
-    command = [
-        str(PROGRAM),
-        "summarize",
-        "-",
-        "--text",
-        "text",
-        "--group-by",
-        "set",
-        "--format",
-        "jsonl",
-        "-q",
-        *options,
+    words = ["summarize", "-", "--text", "text", "--group-by", "set", "--format", "jsonl", *options]
+    printed = conspect(*words, stdin="\n".join(map(json.dumps, rows)))
+    return {group["group"]: group for group in map(json.loads, printed.splitlines())}
+
+
+def rouge(name: str, summary_of: dict[str, str]) -> list[float]:
+    """ROUGE-1 and ROUGE-2: the mean over a set's groups of the mean over their references."""
+    from rouge_score.rouge_scorer import RougeScorer
+
+    scorer, measure = RougeScorer(["rouge1", "rouge2"], use_stemmer=True), SUMMARY_SETS[name][1]
+    scores = defaultdict(list)
+    for reference in read_lines(DATA / "summaries" / name / "references.jsonl"):
+        scores[reference["set"]].append(scorer.score(reference["summary"], summary_of[reference["set"]]))
+    return [
+        100 * statistics.mean(statistics.mean(getattr(each[kind], measure) for each in own) for own in scores.values())
+        for kind in ("rouge1", "rouge2")
     ]
-    printed = subprocess.run(
-        command, input="\n".join(map(json.dumps, rows)).encode(), check=True, stdout=subprocess.PIPE
-    )
-    return {group["group"]: group for group in map(json.loads, printed.stdout.splitlines())}
 
 
 def summaries(options: list[str]) -> None:
-    from rouge_score.rouge_scorer import RougeScorer
-
-    scorer = RougeScorer(["rouge1", "rouge2"], use_stemmer=True)
     rows: dict[str, list[float]] = {}
-    for name, (words, measure) in SUMMARY_SETS.items():
-        documents = corpora.read_lines(DATA / "summaries" / name / "documents.jsonl")
+    for name, (words, _) in SUMMARY_SETS.items():
+        documents = read_lines(DATA / "summaries" / name / "documents.jsonl")
         groups = summarize(
             [{"set": row["set"], "text": row["text"]} for row in documents], "--words", str(words), *options
         )
-        scores = defaultdict(list)
-        for reference in corpora.read_lines(DATA / "summaries" / name / "references.jsonl"):
-            scores[reference["set"]].append(scorer.score(reference["summary"], groups[reference["set"]]["summary"]))
-        rows[name] = [
-            100
-            * statistics.mean(
-                statistics.mean(getattr(score[kind], measure) for score in own) for own in scores.values()
-            )
-            for kind in ("rouge1", "rouge2")
-        ]
-    print_table("ROUGE-1 | ROUGE-2", rows, [".1f", ".1f"])
+        rows[name] = rouge(name, {key: group["summary"] for key, group in groups.items()})
+    print_with_mean(["ROUGE-1", "ROUGE-2"], rows, [".1f", ".1f"])
 
 
 def similar(options: list[str]) -> None:
     """Each pair is a group, in which the first sentence is repeated so that it is the one quoted."""
-    with (ROOT / "bench/similar_pairs.csv").open() as file:
-        pairs = list(csv.DictReader(file))
+    pairs = read_csv(ROOT / "bench/similar_pairs.csv")
     texts = {
         (name, row["id"]): row["text"].encode()
         for name in {pair["set"] for pair in pairs}
-        for row in corpora.read_lines(DATA / "themes" / name / "documents.jsonl")
+        for row in corpora.documents(name)
     }
     rows = [
         {
@@ -184,7 +161,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as work:
             stability(Path(work), options)
     elif kind == "student":
-        student(Path(options[0]) if options else ROOT / "build/bench/student")
+        student()
     elif kind in ("summaries", "similar"):
         {"summaries": summaries, "similar": similar}[kind](options)
     else:

@@ -10,7 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import PROGRAM, ROOT, shrunk
+
 MEGABYTE = 1_000_000
 
 
@@ -22,15 +23,15 @@ def write_table(path: Path, megabytes: int) -> int:
         writer = csv.writer(file)
         writer.writerow(header)
         numbers = itertools.count(1)
-        while file.tell() < megabytes * MEGABYTE:
+        while file.tell() < shrunk(megabytes * MEGABYTE):
             writer.writerows([next(numbers), *record[1:]] for record in records)
     return next(numbers) - 1
 
 
-def measure(program: Path, path: Path, label: str, records: int) -> None:
+def measure(path: Path, label: str, records: int) -> None:
     started = time.perf_counter()
     with tempfile.TemporaryFile() as output:
-        command = [str(program), "inspect", str(path), "--format", "json", "--quiet"]
+        command = [str(PROGRAM), "inspect", str(path), "--format", "json", "--quiet"]
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
         elapsed = time.perf_counter() - started
         output.seek(0)
@@ -43,16 +44,15 @@ def measure(program: Path, path: Path, label: str, records: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build/conspect")
     parser.add_argument("--megabytes", type=int, nargs="+", default=[10, 100, 1000])
     arguments = parser.parse_args()
     print("| Input | Records | Elapsed | Processor | Peak memory |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "input.csv"
         for megabytes in arguments.megabytes:
-            measure(arguments.program, path, f"{megabytes:,} MB CSV", write_table(path, megabytes))
+            measure(path, f"{megabytes:,} MB CSV", write_table(path, megabytes))
         path.write_text("id,text\n1," + "and so on " * (MEGABYTE // 2) + "\n")
-        measure(arguments.program, path, "one text of 5 MB, with no full stop", 1)
+        measure(path, "one text of 5 MB, with no full stop", 1)
 
 
 if __name__ == "__main__":

@@ -11,10 +11,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+import corpora
 import numpy as np
 from awkward_texts import AWKWARD_TEXTS
+from common import DATA, ENGLISH, MULTILINGUAL, ROOT, SHRINK, print_table
 from huggingface_hub import hf_hub_download
-from probe import DATA, ENGLISH, MULTILINGUAL, ROOT, Probe, cosines, data_set, example_texts, print_table
+from probe import Probe
+from scores import cosines
 from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
@@ -24,7 +27,10 @@ LEAST_COSINE = 0.9999
 
 
 def real_texts(each: int) -> list[str]:
-    sets = [example_texts(), *(data_set(path.name) for path in sorted(DATA.glob("themes/*")))]
+    sets = [
+        corpora.example_texts(),
+        *(corpora.texts_of(path.parent.name) for path in sorted(DATA.glob("themes/*/documents.jsonl"))),
+    ]
     return [text for texts in sets for text in random.Random(1).sample(texts, min(each, len(texts)))]
 
 
@@ -54,7 +60,7 @@ def reference_ids(model: str, texts: list[str]) -> list[list[int]]:
 
 
 def count_different_ids(model: str, texts: list[str]) -> int:
-    with Probe(model, "fp32", 1) as probe:
+    with Probe("encoder_probe", model, "fp32", 1) as probe:
         ours = probe.ask(tokenize=texts)["ids"]
     different = [text for text, a, b in zip(texts, ours, reference_ids(model, texts), strict=True) if a != b]
     for text in different[:10]:
@@ -68,7 +74,7 @@ def compare_vectors(
     """How many texts fit the window, their least cosine in fp32, and their mean cosine in int8."""
     texts = [text for text in texts if len(reference.tokenizer(prefix + text).input_ids) <= reference.max_seq_length]
     expected = np.asarray(reference.encode(texts, prompt=prefix, batch_size=4))
-    with Probe(model, "fp32", 2) as floats, Probe(model, "int8", 2) as bytes_:
+    with Probe("encoder_probe", model, "fp32", 2) as floats, Probe("encoder_probe", model, "int8", 2) as bytes_:
         fp32, int8 = (cosines(np.array(probe.ask(encode=texts)["vectors"]), expected) for probe in (floats, bytes_))
     if fp32.min() < LEAST_COSINE:
         print(f"{model} differs most on {texts[fp32.argmin()][:200]!a}", file=sys.stderr)
@@ -82,8 +88,8 @@ def save_with_pooling(mode: str, folder: Path) -> None:
 
 
 def compare(models: list[str]) -> bool:
-    for_ids = AWKWARD_TEXTS + real_texts(300) + jumbled_texts(20_000) + code_point_texts()
-    for_vectors = AWKWARD_TEXTS + real_texts(3)
+    for_ids = AWKWARD_TEXTS + (real_texts(300) + jumbled_texts(20_000) + code_point_texts())[::SHRINK]
+    for_vectors = AWKWARD_TEXTS + real_texts(3)[::SHRINK]
     rows, passed = [], True
 
     def add_row(label: str, model: str, different: int | None) -> None:

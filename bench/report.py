@@ -1,9 +1,9 @@
 """The report's figures: the map against UMAP, false and planted trends, a change of mix, and size and opening time.
 
-    python bench/report.py [--parts map,dates,size] [--records 120000] [--work FOLDER]
+    python bench/report.py [--parts map,dates,size]
     python bench/report.py --parts picture      # makes docs/report.png again
 
-"size" and "picture" need Chromium and its driver. Runs are kept in the work folder, and their vectors reused.
+"size" and "picture" need Chromium and its driver. Runs are kept in build/bench, and their vectors reused.
 """
 
 import argparse
@@ -20,8 +20,9 @@ from typing import Any
 
 import corpora
 import numpy as np
+from common import DATA, ROOT, conspect, print_table, shrunk, work_folder
 from numpy.typing import NDArray
-from probe import DATA, ROOT, built_probe, print_table
+from probe import built_probe
 
 SETS = {"app-store-reviews": "app", "airline-tweets": "airline"}
 NEIGHBOURS = 15
@@ -32,8 +33,7 @@ Rows = NDArray[np.float32]
 
 
 def analyse(source: Path, folder: Path, *options: str) -> Path:
-    command = [str(ROOT / "build/conspect"), "run", str(source), "-o", str(folder), "--quiet", *options]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    conspect("run", source, "-o", folder, *options)
     return folder
 
 
@@ -156,7 +156,7 @@ def take_picture(work: Path) -> None:
 def repeat_tweets(work: Path, records: int) -> Path:
     """The airline tweets over and over, for a corpus that is large and has filters."""
     path = work / f"tweets-{records}.jsonl"
-    rows = corpora.read_lines(DATA / "themes/airline-tweets/documents.jsonl")
+    rows = corpora.documents("airline-tweets")
     with path.open("w", encoding="utf-8") as file:
         for row in itertools.islice(itertools.cycle(rows), records):
             print(json.dumps({key: row[key] for key in ("text", "date", "airline", "sentiment")}), file=file)
@@ -166,7 +166,7 @@ def repeat_tweets(work: Path, records: int) -> Path:
 def analyse_large(work: Path, records: int) -> dict[str, Path]:
     """With the lexical encoder, which is quick, and gives a page of the same kind."""
     filters = ["--date", "date", "--compare", "airline", "--compare", "sentiment"]
-    sources: list[tuple[Path, list[str]]] = [(corpora.newsgroups(work).path, []), (corpora.wordnet(work).path, [])]
+    sources: list[tuple[Path, list[str]]] = [(corpora.newsgroups().path, []), (corpora.wordnet().path, [])]
     sources += [(repeat_tweets(work, records), filters)]
     return {
         source.stem: analyse(source, source.with_suffix(".lexical"), "--embedding-model", "lexical", *options)
@@ -177,11 +177,7 @@ def analyse_large(work: Path, records: int) -> dict[str, Path]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", default="map,dates,size")
-    parser.add_argument("--records", type=int, default=120_000, help="how many tweets the last page is made from")
-    parser.add_argument("--work", type=Path, default=ROOT / "build/bench")
-    arguments = parser.parse_args()
-    parts, work = arguments.parts.split(","), arguments.work
-    work.mkdir(parents=True, exist_ok=True)
+    parts, work = parser.parse_args().parts.split(","), work_folder()
     if "picture" in parts:
         take_picture(work)
     if parts == ["picture"]:
@@ -197,7 +193,7 @@ def main() -> None:
         print_table(["Set", "Flagged of 100", "Of 1,000", "Planted and found, of 1,000"], alarms)
         print_table(["Theme", "Change", "Finding"], trends_of("gems", folders["app-store-reviews"]))
     if "size" in parts:
-        folders |= analyse_large(work, arguments.records)
+        folders |= analyse_large(work, shrunk(120_000))
         with start_browser() as driver:
             rows = [measure_page(driver, *each) for each in folders.items()]
         print_table(["Set", "Records", "Size", "To open", "A frame of the map"], rows)

@@ -13,8 +13,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from corpora import read_lines
-from probe import DATA, ENGLISH, ROOT, print_table
+from common import DATA, ENGLISH, print_table, read_lines
+from probe import built_probe
 
 FOLDER = DATA / "summaries/summeval-op"
 NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twenty"]
@@ -79,7 +79,7 @@ def screen(claims: list[Claim], reviews: dict[str, list[str]], model: str) -> No
         lines += [f"T {text}" for text in reviews[product]]
         lines += [f"C {claim.text}" for claim in ordered if claim.product == product] + [""]
     done = subprocess.run(
-        [ROOT / "build/screen_probe", model],
+        [built_probe("screen_probe"), model],
         input="\n".join(lines) + "\n",
         stdout=subprocess.PIPE,
         text=True,
@@ -126,7 +126,6 @@ def main() -> None:
     parser.add_argument("--even", action="store_true", help="only the products that the screen was tuned on")
     parser.add_argument("--list", action="store_true", help="print each sentence with its verdict and sources")
     arguments = parser.parse_args()
-    subprocess.run(["cmake", "--build", ROOT / "build", "--target", "screen_probe"], stdout=2, check=True)
 
     reviews = defaultdict(list)
     for review in read_lines(FOLDER / "documents.jsonl"):

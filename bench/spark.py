@@ -1,8 +1,8 @@
 """A million rows of Parquet on a standalone Spark cluster of two workers, against one machine.
 
-    build/test-tools/bin/python bench/spark.py [--rows N] [--work FOLDER]
+    python bench/spark.py [--rows N]
 
-`make test` makes that environment. The texts are the million of speed.py. Each side analyses a quarter of the rows and
+It needs the package installed. The texts are the million of speed.py. Each side analyses a quarter of the rows and
 then all, and a line through the two times gives its fixed cost and its cost per row. The driver's work is the same at
 both sizes only from a million rows.
 """
@@ -24,7 +24,7 @@ from typing import Any
 import corpora
 import pyarrow as pa
 import pyarrow.parquet as pq
-from probe import ROOT
+from common import ROOT, read_lines, shrunk, work_folder
 
 import conspect
 import conspect.spark
@@ -117,10 +117,10 @@ def timing(name: str, rows: int) -> Iterator[None]:
     print(f"{name}: {seconds:.0f} s, or {1e6 * seconds / rows:.0f} microseconds a row", flush=True)
 
 
-def write_rows(work: Path, count: int) -> tuple[Any, list[bool]]:
-    """The table, and which rows are of the planted subject."""
-    corpus = corpora.million(work)
-    texts = [row["text"] for row in corpora.read_lines(corpus.path)][-count:]
+def write_rows(work: Path, count: int) -> tuple[Any, list[str]]:
+    """The table, and its rows' labels."""
+    corpus = corpora.million()
+    texts = [row["text"] for row in read_lines(corpus.path)][-count:]
     table = pa.table(
         {
             "id": [f"{row:07}" for row in range(count)],
@@ -130,7 +130,7 @@ def write_rows(work: Path, count: int) -> tuple[Any, list[bool]]:
         }
     )
     pq.write_table(table, work / "rows.parquet", row_group_size=50_000)
-    return table, [label == corpora.PLANTED for label in corpus.labels()[-count:]]
+    return table, corpus.labels()[-count:]
 
 
 def collected(placed: Any) -> dict[str, list[Any]]:
@@ -139,13 +139,11 @@ def collected(placed: Any) -> dict[str, list[Any]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--work", type=Path, default=ROOT / "build/bench")
-    arguments = parser.parse_args()
-    rows, work, folder = arguments.rows, arguments.work.absolute(), arguments.work.absolute() / "spark"
+    parser.add_argument("--rows", type=int, default=shrunk(1_000_000))
+    rows, work, folder = parser.parse_args().rows, work_folder(), work_folder() / "spark"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    table, is_planted = write_rows(work, rows)
+    table, labels = write_rows(work, rows)
     quarter = table.slice(0, rows // 4)
     pq.write_table(quarter, work / "quarter.parquet", row_group_size=12_500)
     pq.write_table(table.slice(0, 1000), work / "thousand.parquet")
@@ -177,9 +175,7 @@ def main() -> None:
     themes = json.loads((folder / "out/result.json").read_text())["themes"]
     reported = {theme["id"]: theme["size"] for theme in themes if theme["level"] == "theme" and theme["size"]}
     print("The report's sizes are exact:", reported == sizes)
-    planted = Counter(theme for theme, is_one in zip(placed["theme_id"], is_planted, strict=True) if is_one and theme)
-    theme, found = planted.most_common(1)[0]
-    print(f"{found} of the {sum(is_planted)} planted texts are in one theme, which has {sizes[theme]} in all")
+    print(corpora.describe_planted(labels, placed["theme_id"]))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Conspect against BERTopic and EVoC, from a file to themes, side by side on this machine.
 
-    python bench/speed.py [--rows A,B] [--quick] [--work FOLDER]
+    python bench/speed.py [--rows A,B] [--quick]
 
-A full run takes about 30 minutes, nearly all of it the peers'. It keeps their figures in the work folder, and
+A full run takes about 30 minutes, nearly all of it the peers'. It keeps their figures in build/bench, and
 --quick runs only Conspect against those. WordNet and the million texts come from Debian packages; see corpora.py.
 """
 
@@ -14,13 +14,11 @@ import subprocess
 import sys
 import time
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import corpora
-from probe import ROOT
+from common import PROGRAM, ROOT
 from scores import adjusted_rand, themes_of
 
-PROGRAM = ROOT / "build/conspect"
 ROWS = ["short", "newsgroups", "wordnet", "million", "vectors", "threads"]
 
 
@@ -70,17 +68,17 @@ def peer(name: str, corpus: corpora.Corpus, quick: bool, *arguments: object) -> 
     return Figures(**json.loads(kept.read_text()))
 
 
-def compare(row: str, work: Path, quick: bool) -> tuple[Figures, Figures]:
+def compare(row: str, quick: bool) -> tuple[Figures, Figures]:
     if row in ("short", "newsgroups", "wordnet"):
-        corpus = getattr(corpora, row)(work)
+        corpus = getattr(corpora, row)()
         return ours(corpus), peer("bertopic", corpus, quick)
     if row == "threads":
-        return ours(corpora.newsgroups(work), "--threads", 2), ours(corpora.newsgroups(work), "--threads", 1)
-    wordnet = corpora.wordnet(work)
+        return ours(corpora.newsgroups(), "--threads", 2), ours(corpora.newsgroups(), "--threads", 1)
+    wordnet = corpora.wordnet()
     if row == "million":
-        million = corpora.million(work)
+        million = corpora.million()
         figures = ours(million)
-        print(corpora.describe_planted(million, themes_of(million.path.with_suffix(".out"))), file=sys.stderr)
+        print(corpora.describe_planted(million.labels(), themes_of(million.path.with_suffix(".out"))), file=sys.stderr)
         return figures, peer("bertopic", wordnet, True)
     vectors = wordnet.path.with_suffix(".npy")
     if not vectors.exists():
@@ -92,12 +90,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rows", default=",".join(ROWS))
     parser.add_argument("--quick", action="store_true")
-    parser.add_argument("--work", type=Path, default=ROOT / "build/bench")
     arguments = parser.parse_args()
-    arguments.work.mkdir(parents=True, exist_ok=True)
     print("| Row | Conspect | Peer | Times as fast |\n|---|---|---|---|")
     for row in arguments.rows.split(","):
-        own, other = compare(row, arguments.work, arguments.quick)
+        own, other = compare(row, arguments.quick)
         print(f"| {row} | {own} | {other} | {other.seconds / own.seconds:.1f} |", flush=True)
 
 

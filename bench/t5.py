@@ -15,10 +15,12 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import corpora
 import numpy as np
 import torch
+from common import ROOT, conspect, print_table
 from huggingface_hub import hf_hub_download
-from probe import ROOT, example_texts, print_table
+from probe import built_probe
 from safetensors.numpy import load_file, save
 from tokenizers import Tokenizer
 from vec2text_torch import Vec2Text, describe_t5, load_t5
@@ -31,17 +33,12 @@ MOST_TOKENS = 40
 MOST_LOGIT_ERROR = 1e-3
 
 
-def conspect(*arguments: object, stdin: str = "") -> str:
-    command = [str(ROOT / "build/conspect"), *map(str, arguments), "-q"]
-    return subprocess.run(command, input=stdin, text=True, check=True, stdout=subprocess.PIPE).stdout
-
-
 def as_torch(tensors: dict[str, Any]) -> dict[str, torch.Tensor]:
     return {name: torch.from_numpy(values) for name, values in tensors.items()}
 
 
 def compare_t5(config: dict[str, Any], tensors: dict[str, Any], tokenizer: Path) -> bool:
-    comments = sorted(set(example_texts()), key=lambda text: (-len(text), text))
+    comments = sorted(set(corpora.example_texts()), key=lambda text: (-len(text), text))
     texts = [
         f"translate English to {language}: {comments[20 * at]}" for at, language in enumerate(["German", "French"] * 3)
     ]
@@ -52,7 +49,7 @@ def compare_t5(config: dict[str, Any], tensors: dict[str, Any], tokenizer: Path)
         "",
     ]
     texts = [" ".join(text.split()) for text in texts]
-    command = [str(ROOT / "build/t5_probe"), MODEL, str(MOST_TOKENS)]
+    command = [built_probe("t5_probe"), MODEL, str(MOST_TOKENS)]
     printed = subprocess.run(command, input="\n".join(texts) + "\n", text=True, check=True, stdout=subprocess.PIPE)
     model, reader = load_t5(config, as_torch(tensors)), Tokenizer.from_file(str(tokenizer))
     same, error = dict.fromkeys(["ids", "greedy", "text", "beams"], 0), 0.0
@@ -66,7 +63,7 @@ def compare_t5(config: dict[str, Any], tensors: dict[str, Any], tokenizer: Path)
 
 
 def compare_loop(config: dict[str, Any], tensors: dict[str, Any], tokenizer: Path, work: Path) -> bool:
-    texts = [text for text in sorted(set(example_texts())) if len(text) > 60 and text.isascii()][:8]
+    texts = [text for text in sorted(set(corpora.example_texts())) if len(text) > 60 and text.isascii()][:8]
     rows, passed = [], True
     for space, steps, beam in [("full", 5, 4), ("raw", 2, 1)]:
         options = tiny_t5.write_vec2text(work, space, tensors, tokenizer.read_bytes(), 32, 16, save)

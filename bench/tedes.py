@@ -11,11 +11,11 @@ import tempfile
 from pathlib import Path
 
 import corpora
-from probe import DATA, print_table
-from speed import PROGRAM, timed
+from common import DATA, PROGRAM, print_table, shrunk
+from speed import timed
 
 MULTILING = DATA / "summaries/multiling2011-en"
-SIZES = [12_500, 25_000, 50_000, 100_000]
+SIZES = [shrunk(size) for size in (12_500, 25_000, 50_000, 100_000)]
 MEASURES = ["rouge-1", "rouge-2", "rouge-su4"]
 TOPICS = ["stc", "lingo"]
 

@@ -8,12 +8,11 @@ With --llm URL --llm-model NAME, `fidelity` also prints the model's comparison w
 
 import json
 import statistics
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from probe import DATA, ROOT, print_table
+from common import DATA, conspect, print_table
 
 SIZES = "50,100,200,500,1000,5000,10000"
 CRITERIA = ["coverage", "conciseness", "coherence", "factual_accuracy"]
@@ -22,8 +21,7 @@ LEAST_GAIN, MOST_PASSES = 0.08, 400
 
 def evaluate(name: str, *options: str) -> Any:
     table = DATA / "themes" / name / "documents.jsonl"
-    command = [str(ROOT / "build/conspect"), "evaluate", str(table), "--fidelity", "--text", "text", "--format", "json"]
-    return json.loads(subprocess.run([*command, "-q", *options], check=True, stdout=subprocess.PIPE).stdout)
+    return json.loads(conspect("evaluate", table, "--fidelity", "--text", "text", "--format", "json", *options))
 
 
 def print_comparisons(trials: list[tuple[str, Any]]) -> None:
@@ -94,4 +92,5 @@ if __name__ == "__main__":
     suites = {"fidelity": fidelity, "inversion": inversion}
     if len(sys.argv) < 2 or sys.argv[1] not in suites:
         sys.exit(__doc__)
-    sys.exit(0 if suites[sys.argv[1]](sys.argv[2:]) else 1)
+    if not suites[sys.argv[1]](sys.argv[2:]):
+        sys.exit("A target was missed")

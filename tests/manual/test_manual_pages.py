@@ -123,6 +123,14 @@ def test_the_readmes_demo_commands_write_a_report(program, example, tmp_path):
     assert len(list(tmp_path.glob("*-conspect/report.html"))) == 3
 
 
+def test_the_command_that_scores_sentence_ends_records_them(program, data, tmp_path):
+    (command,) = re.findall("`(build/conspect_tests .*)`", (ROOT / "docs/languages.md").read_text())
+    (tmp_path / "build").symlink_to(program.parent)
+    subprocess.run(command, shell=True, cwd=tmp_path, env=os.environ | {"CONSPECT_DATA": str(data)}, check=True)
+    (case,) = json.loads((tmp_path / "test_detail.json").read_text())["testsuites"][0]["testsuite"]
+    assert f"**{case['en'].replace('/', ' of ')}**" in (ROOT / "docs/languages.md").read_text()
+
+
 def test_another_system_is_told_its_packages(tmp_path):
     (tmp_path / "release").write_text("ID=fedora\n")
     environment = os.environ | {"OS_RELEASE_FILE": str(tmp_path / "release")}
@@ -131,10 +139,7 @@ def test_another_system_is_told_its_packages(tmp_path):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_each_benchmark_and_make_target_that_a_page_names_is_there(page):
-    """They take minutes to an hour each, so they run by themselves."""
-    for script, suite in re.findall(r"`(?:python3? )?(bench/\w+\.py)(?: ([a-z][\w-]+))?", page.read_text()):
-        assert suite in (ROOT / script).read_text()
+def test_each_make_target_that_a_page_names_is_there(page):
     for target in re.findall(r"`make ([\w-]+)", page.read_text()):
         assert f"\n{target}:" in (ROOT / "Makefile").read_text()
 
@@ -142,3 +147,9 @@ def test_each_benchmark_and_make_target_that_a_page_names_is_there(page):
 @pytest.mark.parametrize("command", ["", "run", "summarize", "evaluate", "embed", "add", "edit", "search", "assign"])
 def test_the_papers_stay_out_of_plain_help(conspect, command):
     assert not re.search("d2cs|tedes|vec2summ|vec2text", conspect(*command.split(), "--help").stdout, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("command", ["", "run"])
+def test_the_papers_options_are_in_the_full_help(conspect, command):
+    printed = conspect(*command.split(), "--help-all").stdout
+    assert all(option in printed for option in ("--d2cs-lambda", "--tedes-topics", "--inverter"))
