@@ -8,6 +8,8 @@ import json
 import os
 import statistics
 import subprocess
+import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,25 @@ def work_folder(name: str = "") -> Path:
 def conspect(*words: object, stdin: str = "") -> str:
     """What the program prints."""
     return subprocess.check_output([str(word) for word in (PROGRAM, *words, "-q")], input=stdin, text=True)
+
+
+@dataclass
+class Cost:
+    seconds: float
+    processor_seconds: float
+    gigabytes: float
+
+
+def timed(*command: object) -> tuple[Cost, str]:
+    """Of the whole process, with what it printed."""
+    start = time.perf_counter()
+    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"failed: {command}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9), printed
 
 
 def read_lines(path: Path) -> list[Any]:

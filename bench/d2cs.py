@@ -8,7 +8,6 @@ python bench/d2cs.py recall [TEXTS...]      of the shortlist, on those texts
 
 import itertools
 import json
-import os
 import random
 import shutil
 import statistics
@@ -18,10 +17,9 @@ from pathlib import Path
 
 import corpora
 import numpy as np
-from common import DATA, PROGRAM, print_table, read_lines, shrunk, work_folder
+from common import DATA, PROGRAM, print_table, read_lines, shrunk, timed, work_folder
 from probe import Probe
 from scores import adjusted_rand, themes_of
-from speed import timed
 
 WORK = work_folder()
 # By set: the seeds that a figure is the mean of.
@@ -114,14 +112,12 @@ def experiments(name: str) -> None:
 def run(corpus: Path, labels: list[str]) -> None:
     folder = corpus.with_suffix(".out")
     shutil.rmtree(folder, ignore_errors=True)  # a rerun would find its vectors there
-    before = sum(os.times()[2:4])
-    figures, _ = timed(PROGRAM, "run", corpus, "--text", "text", "--method", "d2cs", "-o", folder, "--quiet")
-    processor_seconds = sum(os.times()[2:4]) - before
+    cost, _ = timed(PROGRAM, "run", corpus, "--text", "text", "--method", "d2cs", "-o", folder, "--quiet")
     clusters, ari, purity = score(labels, themes_of(folder))
     rounds = len(json.loads((folder / "result.json").read_text())["d2cs"]["rounds"])
     print(
         f"{corpus.stem}: {len(labels)} texts, {clusters} themes, ARI {ari:.3f}, purity {purity:.3f}, {rounds} rounds, "
-        f"{figures.seconds:.1f} s, {processor_seconds:.0f} s of processor time, {figures.gigabytes:.2f} GB",
+        f"{cost.seconds:.1f} s, {cost.processor_seconds:.0f} s of processor time, {cost.gigabytes:.2f} GB",
         flush=True,
     )
 

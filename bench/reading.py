@@ -4,13 +4,10 @@ import argparse
 import csv
 import itertools
 import json
-import os
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-from common import PROGRAM, ROOT, shrunk
+from common import PROGRAM, ROOT, shrunk, timed
 
 MEGABYTE = 1_000_000
 
@@ -29,16 +26,10 @@ def write_table(path: Path, megabytes: int) -> int:
 
 
 def measure(path: Path, label: str, records: int) -> None:
-    started = time.perf_counter()
-    with tempfile.TemporaryFile() as output:
-        command = [str(PROGRAM), "inspect", str(path), "--format", "json", "--quiet"]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
-        elapsed = time.perf_counter() - started
-        output.seek(0)
-        if status != 0 or json.load(output)["records"] != records:
-            raise SystemExit(f"{label}: the records were not all read")
-    processor = usage.ru_utime + usage.ru_stime
-    peak = usage.ru_maxrss * 1024 / MEGABYTE
+    cost, printed = timed(PROGRAM, "inspect", path, "--format", "json", "--quiet")
+    if json.loads(printed)["records"] != records:
+        raise SystemExit(f"{label}: the records were not all read")
+    elapsed, processor, peak = cost.seconds, cost.processor_seconds, 1000 * cost.gigabytes
     print(f"| {label} | {records:,} | {elapsed:.2f} s | {processor:.2f} s | {peak:,.0f} MB |", flush=True)
 
 

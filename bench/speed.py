@@ -8,15 +8,12 @@ A full run takes about 30 minutes, nearly all of it the peers'. It keeps their f
 
 import argparse
 import json
-import os
 import shutil
-import subprocess
 import sys
-import time
 from dataclasses import asdict, dataclass
 
 import corpora
-from common import PROGRAM, ROOT
+from common import PROGRAM, ROOT, Cost, timed
 from scores import adjusted_rand, themes_of
 
 ROWS = ["short", "newsgroups", "wordnet", "million", "vectors", "threads"]
@@ -26,45 +23,31 @@ ROWS = ["short", "newsgroups", "wordnet", "million", "vectors", "threads"]
 class Figures:
     seconds: float
     gigabytes: float
-    ari: float = float("nan")
-    themes: int = 0
+    ari: float
+    themes: int
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.gigabytes:.2f} GB, {self.themes} themes, ARI {self.ari:.3f}"
 
 
-def timed(*command: object) -> tuple[Figures, str]:
-    """Of the whole process, with what it printed."""
-    start = time.perf_counter()
-    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {command}")
-    return Figures(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9), printed
-
-
-def scored(figures: Figures, corpus: corpora.Corpus, themes: list[str]) -> Figures:
-    figures.themes = len(set(themes) - {""})
-    figures.ari = adjusted_rand(corpus.labels(), themes)
-    return figures
+def scored(cost: Cost, corpus: corpora.Corpus, themes: list[str]) -> Figures:
+    return Figures(cost.seconds, cost.gigabytes, adjusted_rand(corpus.labels(), themes), len(set(themes) - {""}))
 
 
 def ours(corpus: corpora.Corpus, *options: object) -> Figures:
     folder = corpus.path.with_suffix(".out")
     shutil.rmtree(folder, ignore_errors=True)  # a rerun would find its vectors there
-    figures, _ = timed(PROGRAM, "run", corpus.path, "-o", folder, "--quiet", *options)
-    return scored(figures, corpus, themes_of(folder))
+    cost, _ = timed(PROGRAM, "run", corpus.path, "-o", folder, "--quiet", *options)
+    return scored(cost, corpus, themes_of(folder))
 
 
 def peer(name: str, corpus: corpora.Corpus, quick: bool, *arguments: object) -> Figures:
     kept = corpus.path.with_suffix(f".{name}.json")
     if not (quick and kept.exists()):
-        figures, printed = timed(sys.executable, ROOT / "bench/peers.py", name, corpus.path, *arguments)
+        cost, printed = timed(sys.executable, ROOT / "bench/peers.py", name, corpus.path, *arguments)
         answer = json.loads(printed.splitlines()[-1])
-        figures.seconds = answer.get("seconds", figures.seconds)
-        kept.write_text(json.dumps(asdict(scored(figures, corpus, answer["themes"]))))
+        cost.seconds = answer.get("seconds", cost.seconds)
+        kept.write_text(json.dumps(asdict(scored(cost, corpus, answer["themes"]))))
     return Figures(**json.loads(kept.read_text()))
 
 

@@ -6,13 +6,11 @@ python bench/tedes.py
 import itertools
 import json
 import re
-import subprocess
 import tempfile
 from pathlib import Path
 
 import corpora
-from common import DATA, PROGRAM, print_table, shrunk
-from speed import timed
+from common import DATA, PROGRAM, conspect, print_table, shrunk, timed
 
 MULTILING = DATA / "summaries/multiling2011-en"
 SIZES = [shrunk(size) for size in (12_500, 25_000, 50_000, 100_000)]
@@ -21,13 +19,13 @@ TOPICS = ["stc", "lingo"]
 
 
 def rouge(topics: str, ranking: str) -> list[str]:
-    options = ["--text", "text", "--group-by", "set", "--date", "date", "--words", "250", "--format", "jsonl", "-q"]
+    options = ["--text", "text", "--group-by", "set", "--date", "date", "--words", "250", "--format", "jsonl"]
     options += ["--summarizer", "tedes", "--tedes-topics", topics, "--tedes-ranking", ranking]
-    summaries = subprocess.check_output([PROGRAM, "summarize", MULTILING / "documents.jsonl", *options])
-    command = [PROGRAM, "evaluate", "-", "--references", MULTILING / "references.jsonl", "--group-by", "set"]
+    summaries = conspect("summarize", MULTILING / "documents.jsonl", *options)
+    command = ["evaluate", "-", "--references", MULTILING / "references.jsonl", "--group-by", "set"]
     cells = [f"{topics}, {ranking}"]
     for stem in (["--stem"], []):
-        mean = json.loads(subprocess.check_output([*map(str, command), *stem, "--format", "json"], input=summaries))
+        mean = json.loads(conspect(*command, *stem, "--format", "json", stdin=summaries))
         cells.append(", ".join(f"{100 * mean['mean'][name]['recall']:.1f}" for name in MEASURES))
     return cells
 

@@ -60,7 +60,7 @@ void analyse(const Arguments& arguments, Console& console) {
 
 void print_summaries(const Arguments& arguments, Console& console) {
   const auto corpus = read_corpus(arguments.input, console.monitor());
-  const std::vector<GroupSummary> summaries = summarize(*corpus, arguments.options, console.monitor());
+  const std::vector<GroupSummary> summaries = summarize(corpus, arguments.options, console.monitor());
   console.clear();
   if (arguments.format == Format::kText) return print("{}", render_summaries(summaries, *corpus));
   const bool is_array = arguments.format == Format::kJson && (corpus->group_column || summaries.size() > 1);

@@ -21,7 +21,7 @@ constexpr std::size_t kInputsShown = 20;
 constexpr std::size_t kNameWidth = 56;
 constexpr std::size_t kLineWidth = 116;
 
-std::string one_line(std::string_view text, std::size_t width) {
+std::string excerpt(std::string_view text, std::size_t width) {
   return shorten(printable(trim(text).substr(0, 16 * width)), width);
 }
 
@@ -76,14 +76,14 @@ void print_columns(const Inspection& inspection) {
   std::vector<std::string> names;
   for (const std::string& name : table.columns()) {
     const std::string& question = inspection.corpus.questions[names.size()];
-    names.push_back(one_line(question.empty() ? name : fmt::format("{}: {}", name, question), kNameWidth));
+    names.push_back(excerpt(question.empty() ? name : fmt::format("{}: {}", name, question), kNameWidth));
     width = std::max(width, display_width(names.back()));
   }
   const auto print_row = [&](std::string_view number, const std::string& name, std::string_view filled,
                              std::string_view role, std::string_view cell) {
     const std::string start = fmt::format("{:>5}  {}{}  {:>9}  {:<9}  ", number, name,
                                           std::string(width - display_width(name), ' '), filled, role);
-    const std::string line = start + one_line(cell, kLineWidth - std::min(kLineWidth - 10, display_width(start)));
+    const std::string line = start + excerpt(cell, kLineWidth - std::min(kLineWidth - 10, display_width(start)));
     print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
   };
   print_row("No.", "Column", "Filled", "Use", "First value");
@@ -96,7 +96,7 @@ void print_columns(const Inspection& inspection) {
 
 void show_as_text(const Inspection& inspection) {
   const Corpus& corpus = inspection.corpus;
-  const auto name = [&](std::size_t column) { return one_line(corpus.table.columns()[column], kLineWidth); };
+  const auto name = [&](std::size_t column) { return excerpt(corpus.table.columns()[column], kLineWidth); };
   for (std::size_t index = 0; index < std::min(inspection.inputs.size(), kInputsShown); ++index) {
     print("{}\n", describe(inspection.inputs[index]));
   }
@@ -118,7 +118,7 @@ void show_as_text(const Inspection& inspection) {
   for (const std::size_t column : corpus.text_columns) {
     print("{} in \"{}\"\n", counted(inspection.non_empty[column], "text"), name(column));
     for (const std::string_view text : first_cells(corpus.table, column, kTextsShown)) {
-      print("  {}\n", one_line(text, kLineWidth - 2));
+      print("  {}\n", excerpt(text, kLineWidth - 2));
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include <cxxabi.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -34,6 +35,19 @@ void catch_interrupts() {
   }
 }
 
+/// Without these, a cap on a file's size kills the program; and so does one on memory that is met in a destructor, as
+/// those of JSON values allocate.
+void explain_caps() {
+  std::signal(SIGXFSZ, SIG_IGN);
+  static const std::string line = "conspect: " + explain(std::bad_alloc()) + "\n";
+  static const std::terminate_handler usual = std::set_terminate([] {
+    const std::type_info* thrown = abi::__cxa_current_exception_type();
+    if (thrown == nullptr || *thrown != typeid(std::bad_alloc)) usual();
+    std::fputs(line.c_str(), stderr);
+    std::_Exit(kFailure);
+  });
+}
+
 /// A file that took the number of a closed stream would get what is printed there.
 void occupy_closed_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
@@ -60,6 +74,7 @@ ExitStatus report(Console& console, std::string_view message, ExitStatus status)
 int run_program(int count, const char* const* words) {
   occupy_closed_streams();
   catch_interrupts();
+  explain_caps();
   Console console({.write = write_note,
                    .width = [] { return environment({"TERM"}) == "dumb" ? 0 : terminal_width(STDERR_FILENO); },
                    .interrupted = [] { return is_interrupted.load(); }});

@@ -24,7 +24,7 @@ struct Sentence {
   std::string text;
   SentenceKind kind = SentenceKind::quote;
   std::vector<Source> sources;
-  std::vector<std::uint32_t> similar;  // a record for each distinct text that says much the same, closest first
+  std::vector<std::uint32_t> similar;  // a record for each distinct text that says much the same; its own first
   bool operator==(const Sentence&) const = default;
 };
 
@@ -125,10 +125,10 @@ struct Analysis {
   Question question;
   Method method;
   Summary summary;
-  std::vector<Theme> themes;     // largest first
-  std::vector<Theme> areas;      // largest first; none if the themes are few
-  std::vector<Theme> subthemes;  // by theme; a theme's divide all its records
-  bool has_clear_themes = true;
+  std::vector<Theme> themes;          // largest first
+  std::vector<Theme> areas;           // largest first; none if the themes are few
+  std::vector<Theme> subthemes;       // by theme; a theme's divide all its records
+  bool has_clear_themes = true;       // false if the texts are no more related than any would be
   std::vector<Placement> placements;  // by record
   std::vector<Mention> mentions;      // in reading order
   std::vector<Alert> alerts;          // closest first, and never all that there is to find

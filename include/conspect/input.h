@@ -48,14 +48,13 @@ struct InputOptions {
   std::map<std::filesystem::path, Table> tables;  // those of them that are in memory
   std::vector<std::string> text;                  // each is a question, unless they are joined
   bool join = false;
-  std::string question;               // says which one each text answers
-  std::vector<std::string> where;     // such as "stars<=2"; other records are left out
-  bool allows_absent_values = false;  // in those conditions
-  std::string weight;
-  std::string respondent;  // so that a person counts once
-  std::string id;          // by default a unique column "id", else the record number
-  std::string date;
-  std::vector<std::string> compare;
+  std::string question;              // says which one each text answers
+  std::vector<std::string> where;    // such as "stars<=2"; other records are left out
+  std::string weight;                // survey weights
+  std::string respondent;            // so that a person counts once
+  std::string id;                    // by default a unique column "id", else the record number
+  std::string date;                  // when each text was written
+  std::vector<std::string> compare;  // to compare the themes by
   std::vector<std::string> score;    // compared as scores, whatever they look like
   std::string group;                 // for `summarize`
   std::vector<std::string> control;  // should not shape the themes
@@ -69,6 +68,7 @@ struct InputOptions {
 /// Records as they were read, with the part that each column plays.
 struct Corpus;
 
+/// Tells `monitor` which columns it chose. Throws `InputError`.
 std::shared_ptr<const Corpus> read_corpus(const InputOptions& options, const Monitor& monitor = {});
 const Table& table_of(const Corpus& corpus);  // a row for each record
 const std::string& id_of(const Corpus& corpus, std::size_t record);

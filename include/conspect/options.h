@@ -67,7 +67,7 @@ struct Options {
   std::size_t themes = 0;           // 0 finds the number
   bool place_all = false;           // however poor the fit; later texts too
   std::vector<std::string> ignore;  // phrases that should shape no theme or name
-  bool keep_brands = false;
+  bool keep_brands = false;         // lets names shape themes, even if they go with no subject
   Unit unit = Unit::automatic;
   std::vector<Code> codebook;              // more themes are found among the rest
   std::optional<std::vector<Code>> watch;  // by default: abuse, danger, fraud and privacy
@@ -77,7 +77,7 @@ struct Options {
   std::uint64_t seed = 0;
 };
 
-/// From a table, or a text file with a name on each line. Errors name `option`.
+/// From a table with columns named as the members above, or a list of names. Errors name `option`.
 std::vector<Code> read_codes(const std::filesystem::path& file, std::string_view option);
 
 }  // namespace conspect

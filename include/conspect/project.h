@@ -78,7 +78,7 @@ struct Hit {
   Source passage;       // the part that matches best
   float closeness = 0;  // in meaning, from 0 to 1
   bool has_words = false;
-  std::optional<std::uint32_t> theme;
+  std::optional<std::uint32_t> theme;  // an index, as in `Placement`
 };
 
 struct Matches {

@@ -21,6 +21,7 @@ Study run(const std::shared_ptr<const Corpus>& corpus, const Options& options, c
 Study load_study(const std::filesystem::path& folder);
 
 /// For each question one summary, or one for each value of the corpus's group column, in the order of the values.
-std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options, const Monitor& monitor = {});
+std::vector<GroupSummary> summarize(const std::shared_ptr<const Corpus>& corpus, const Options& options,
+                                    const Monitor& monitor = {});
 
 }  // namespace conspect

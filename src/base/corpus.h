@@ -13,7 +13,7 @@ namespace conspect {
 
 /// Records as they were read, in the input's order: text fields, and the other cells beside them.
 struct Corpus {
-  /// What to call the input: a file's name without its folders.
+  /// What to call the input: a file's name without its folders, or such as "a.csv and 2 more".
   std::string name;
   /// A row per record. Column names are unique.
   Table table;

@@ -32,6 +32,12 @@ std::uint32_t best_index(const Scores& scores) {
   return static_cast<std::uint32_t>(std::max_element(scores.begin(), scores.end()) - scores.begin());
 }
 
+/// The first key with the highest value, in a map that is not empty.
+template <typename Map>
+const typename Map::key_type& heaviest_key(const Map& map) {
+  return std::ranges::max_element(map, {}, &Map::value_type::second)->first;
+}
+
 /// The value that this share of one or more values lies below.
 inline float quantile(std::vector<float> values, double share) {
   const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));

@@ -108,7 +108,7 @@ std::vector<std::uint32_t> Divider::join(const Graph& graph, const Partition& co
       for (const auto& [size, other] : live)
         offers[other] = dot(sums.row(gone), sums.row(other)) / std::sqrt(dot(sums.row(other), sums.row(other)) + 1e-9F);
     }
-    const std::uint32_t kept = std::ranges::max_element(offers, {}, &Weights::value_type::second)->first;
+    const std::uint32_t kept = heaviest_key(offers);
     move_weights(weights, gone, kept);
     add_scaled(sums.row(kept), sums.row(gone));
     live.erase({sizes[kept], kept});

@@ -23,20 +23,6 @@ std::string name_or_empty(const Corpus& corpus, std::optional<std::size_t> colum
   return column ? corpus.table.columns()[*column] : "";
 }
 
-/// Returns whether the names of the text columns are only a guess.
-bool name_texts(const Corpus& like, InputOptions& options) {
-  options.join = like.joins_texts;
-  if (options.question.empty()) options.question = name_or_empty(like, like.question_column);
-  if (!like.question_column && !options.question.empty())
-    throw InputError("--question: the project was made without one; leave it out");
-  if (!options.text.empty() && options.text.size() != like.text_columns.size())
-    throw InputError(fmt::format("--text: the project has {}; name as many, in the same order",
-                                 counted(like.text_columns.size(), "text column")));
-  if (!options.text.empty()) return false;
-  for (const std::size_t column : like.text_columns) options.text.push_back(like.table.columns()[column]);
-  return options.text.size() == 1;
-}
-
 void require_texts(const Corpus& like, const Corpus& batch) {
   if (batch.text_columns.size() != like.text_columns.size())
     throw InputError("--text names one column twice; name each once");
@@ -112,9 +98,22 @@ void append_ids(const Corpus& batch, std::span<const std::uint32_t> records, Cor
 
 }  // namespace
 
+bool name_texts(const Corpus& like, InputOptions& options) {
+  options.join = like.joins_texts;
+  if (options.question.empty()) options.question = name_or_empty(like, like.question_column);
+  if (!like.question_column && !options.question.empty())
+    throw InputError("--question: the project was made without one; leave it out");
+  if (!options.text.empty() && options.text.size() != like.text_columns.size())
+    throw InputError(fmt::format("--text: the project has {}; name as many, in the same order",
+                                 counted(like.text_columns.size(), "text column")));
+  if (!options.text.empty()) return false;
+  for (const std::size_t column : like.text_columns) options.text.push_back(like.table.columns()[column]);
+  return options.text.size() == 1;
+}
+
 Corpus read_texts_like(const Corpus& like, InputOptions options, const Monitor& monitor) {
   const bool is_guess = name_texts(like, options);
-  Corpus batch = read_adjusted(std::move(options), monitor, [&](InputOptions& own, const Table& table) {
+  Corpus batch = read_adjusted(std::move(options), Absence::kSlip, monitor, [&](InputOptions& own, const Table& table) {
     if (is_guess && !column_named(table, own.text[0])) own.text.clear();
     const std::string id = name_or_empty(like, like.id_column);
     if (own.id.empty() && name_key(id) != "id" && column_named(table, id)) own.id = id;
@@ -126,26 +125,27 @@ Corpus read_texts_like(const Corpus& like, InputOptions options, const Monitor& 
 Corpus read_batch_like(const Corpus& like, InputOptions options, const Monitor& monitor) {
   const bool is_guess = name_texts(like, options);
   options.where = like.conditions;
-  options.allows_absent_values = true;
   options.weight = name_or_empty(like, like.weight_column);
   options.respondent = name_or_empty(like, like.respondent_column);
   if (!like.date_column && !options.date.empty())
     throw InputError("--date: the project was made without dates; leave it out");
-  Corpus batch = read_adjusted(std::move(options), monitor, [&](InputOptions& own, const Table& table) {
-    const auto if_present = [&](std::optional<std::size_t> column) {
-      std::string name = name_or_empty(like, column);
-      if (name.empty() || column_named(table, name)) return name;
-      note(monitor, fmt::format("The batch has no column {}; its records are blank there", in_quotes(name)));
-      return std::string();
-    };
-    // A wrong guess would stay in the project, so there is none among several columns.
-    if (is_guess && table.columns().size() == 1) own.text.clear();
-    if (own.id.empty() && name_key(name_or_empty(like, like.id_column)) != "id") own.id = if_present(like.id_column);
-    if (own.date.empty()) own.date = if_present(like.date_column);
-    for (const std::size_t column : like.compare_columns) own.compare.push_back(if_present(column));
-    std::erase(own.compare, "");
-    inherit_notation(like, table, own);
-  });
+  Corpus batch =
+      read_adjusted(std::move(options), Absence::kExpected, monitor, [&](InputOptions& own, const Table& table) {
+        const auto if_present = [&](std::optional<std::size_t> column) {
+          std::string name = name_or_empty(like, column);
+          if (name.empty() || column_named(table, name)) return name;
+          note(monitor, fmt::format("The batch has no column {}; its records are blank there", in_quotes(name)));
+          return std::string();
+        };
+        // A wrong guess would stay in the project, so there is none among several columns.
+        if (is_guess && table.columns().size() == 1) own.text.clear();
+        if (own.id.empty() && name_key(name_or_empty(like, like.id_column)) != "id")
+          own.id = if_present(like.id_column);
+        if (own.date.empty()) own.date = if_present(like.date_column);
+        for (const std::size_t column : like.compare_columns) own.compare.push_back(if_present(column));
+        std::erase(own.compare, "");
+        inherit_notation(like, table, own);
+      });
   require_texts(like, batch);
   return batch;
 }

@@ -3,12 +3,17 @@
 #include <functional>
 
 #include "base/corpus.h"
+#include "input/conditions.h"
 
 namespace conspect {
 
 /// `read_corpus`, but that `adjust` may change the options once it sees the table.
-Corpus read_adjusted(InputOptions options, const Monitor& monitor,
+Corpus read_adjusted(InputOptions options, Absence absence, const Monitor& monitor,
                      const std::function<void(InputOptions&, const Table&)>& adjust);
+
+/// Has `options` name the text and question columns of `like`, unless they name as many others. Returns whether the
+/// one text column's name is only a guess.
+bool name_texts(const Corpus& like, InputOptions& options);
 
 /// Reads texts for the themes of `like`: its text and question columns play the same parts, unless `options` name
 /// others.

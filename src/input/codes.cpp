@@ -9,6 +9,7 @@
 #include "input/column_names.h"
 #include "input/table_reader.h"
 #include "text/csv_cells.h"
+#include "text/display.h"
 #include "text/matching.h"
 #include "text/unicode.h"
 

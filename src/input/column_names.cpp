@@ -78,12 +78,6 @@ std::optional<std::size_t> column_named(const Table& table, std::string_view nam
   return found == table.columns().end() ? std::nullopt : std::optional<std::size_t>(found - table.columns().begin());
 }
 
-std::string one_line(std::string_view text) {
-  std::string line;
-  for (const std::string_view word : split_on_space(text)) line.append(line.empty() ? "" : " ").append(word);
-  return line;
-}
-
 std::vector<std::string> name_words(std::string_view name) {
   std::string spaced;
   char32_t previous = 0;
@@ -102,10 +96,6 @@ std::string unnamed_column(std::size_t index) {
   std::string letters;
   for (++index; index > 0; index = (index - 1) / 26) letters.insert(0, 1, static_cast<char>('A' + (index - 1) % 26));
   return "Column " + letters;
-}
-
-std::string in_quotes(std::string_view text) {
-  return fmt::format("\"{}\"", shorten(printable(text.substr(0, 1000)), 80));
 }
 
 std::size_t find_name(std::span<const std::string> names, std::string_view wanted, std::string_view option,

@@ -16,17 +16,11 @@ std::string name_key(std::string_view name);
 /// The first column whose name has the same key.
 std::optional<std::size_t> column_named(const Table& table, std::string_view name);
 
-/// Trimmed, with one space for each run of white space.
-std::string one_line(std::string_view text);
-
 /// The lower-case words of a name: "reviewText" and "Review_text" both give "review" and "text".
 std::vector<std::string> name_words(std::string_view name);
 
 /// "Column A" for index 0: where a spreadsheet would show it.
 std::string unnamed_column(std::size_t index);
-
-/// A user's name or value in quotation marks, cut to suit a message.
-std::string in_quotes(std::string_view text);
 
 /// The index of the name that `wanted` means: the same name, its number from 1, a JSON path that ends in it, or the
 /// only name that begins with it. The error names `option`, and the nearest names; `noun` is "column" or "sheet".

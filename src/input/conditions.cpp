@@ -47,8 +47,8 @@ std::optional<Range> parse_period(std::string_view text) {
 
 class Condition {
  public:
-  Condition(std::string_view text, const Corpus& corpus, const InputOptions& options)
-      : option_("--where " + in_quotes(text)), corpus_(corpus), options_(options) {
+  Condition(std::string_view text, const Corpus& corpus, const InputOptions& options, Absence absence)
+      : option_("--where " + in_quotes(text)), corpus_(corpus), options_(options), absence_(absence) {
     constexpr std::string_view kSigns = "=!<>";
     std::size_t sign = text.find_first_of(kSigns);
     // A column's name may hold such signs too.
@@ -98,7 +98,7 @@ class Condition {
       return mark_range(trim(value.substr(0, dots)), trim(value.substr(dots + 2)), holds);
     if (parse_period(value) || (parse_number(value).any() && !numbers().empty()))
       return mark_range(value, value, holds);
-    if (options_.allows_absent_values) return;
+    if (absence_ == Absence::kExpected) return;
     constexpr std::size_t kMostNamed = 8;
     std::map<std::string_view, std::size_t> records;
     for (std::size_t record = 0; record < holds.size(); ++record) ++records[cell(record)];
@@ -157,6 +157,7 @@ class Condition {
   std::string option_;
   const Corpus& corpus_;
   const InputOptions& options_;
+  Absence absence_;
   std::size_t column_ = 0;
   std::string_view sign_;
   std::string_view value_;
@@ -164,13 +165,13 @@ class Condition {
 
 }  // namespace
 
-void apply_conditions(const InputOptions& options, Corpus& corpus, const Monitor& monitor) {
+void apply_conditions(const InputOptions& options, Absence absence, Corpus& corpus, const Monitor& monitor) {
   if (options.where.empty()) return;
   // No record could meet two equalities on one column, so there either will do.
   std::map<std::pair<std::size_t, std::size_t>, std::vector<bool>> demands;
   for (std::size_t index = 0; index < options.where.size(); ++index) {
     check_cancelled(monitor);
-    const Condition condition(options.where[index], corpus, options);
+    const Condition condition(options.where[index], corpus, options, absence);
     const std::vector<bool> holds = condition.evaluate();
     std::vector<bool>& met = demands[{condition.column(), condition.is_equality() ? 0 : index + 1}];
     met.resize(corpus.size());
@@ -183,7 +184,7 @@ void apply_conditions(const InputOptions& options, Corpus& corpus, const Monitor
       corpus.left_out[record] = corpus.left_out[record] || !met[record];
   }
   const auto left_out = static_cast<std::size_t>(std::count(corpus.left_out.begin(), corpus.left_out.end(), true));
-  if (left_out == corpus.size() && !options.allows_absent_values) {
+  if (left_out == corpus.size() && absence == Absence::kSlip) {
     throw InputError(fmt::format("--where: none of the {} meets {}. Loosen a condition.",
                                  counted(corpus.size(), "record"), fmt::join(options.where, " and ")));
   }

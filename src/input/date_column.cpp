@@ -7,7 +7,6 @@
 
 #include "base/task.h"
 #include "conspect/error.h"
-#include "input/column_names.h"
 #include "input/dates.h"
 #include "input/numbers.h"
 #include "text/display.h"

@@ -11,7 +11,6 @@
 
 #include "base/task.h"
 #include "conspect/error.h"
-#include "input/column_names.h"
 #include "input/limits.h"
 #include "text/csv_cells.h"
 #include "text/display.h"

@@ -9,6 +9,7 @@
 #include "base/task.h"
 #include "conspect/error.h"
 #include "input/column_names.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

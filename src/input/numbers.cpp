@@ -7,7 +7,6 @@
 
 #include "base/ascii.h"
 #include "base/task.h"
-#include "input/column_names.h"
 #include "text/display.h"
 #include "text/unicode.h"
 

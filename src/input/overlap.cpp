@@ -12,7 +12,6 @@
 #include "base/task.h"
 #include "conspect/error.h"
 #include "input/batch.h"
-#include "input/column_names.h"
 #include "text/display.h"
 #include "text/unicode.h"
 

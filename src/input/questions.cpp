@@ -7,8 +7,8 @@
 #include <span>
 
 #include "conspect/error.h"
-#include "input/column_names.h"
 #include "input/respondents.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {
@@ -112,6 +112,13 @@ std::shared_ptr<const Corpus> corpus_of(const Question& question, const std::sha
 const Corpus& only_question(const Corpus& corpus, std::string_view command) {
   if (corpus.text_columns.size() == 1 || corpus.joins_texts) return corpus;
   throw InputError(fmt::format("{} takes one text for each record; name one --text column, or add --join", command));
+}
+
+void refuse_textless(const Corpus& corpus) {
+  const std::string reason =
+      corpus.size() == 0 ? "it has no records" : "every cell is blank or a non-answer such as \"n/a\"";
+  throw InputError(fmt::format("{} has no text in the column \"{}\": {}. See how it is read with: conspect inspect",
+                               corpus.name, corpus.table.columns()[corpus.text_columns[0]], reason));
 }
 
 }  // namespace conspect

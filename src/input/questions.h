@@ -17,4 +17,7 @@ std::shared_ptr<const Corpus> corpus_of(const Question& question, const std::sha
 /// The corpus itself. Throws `InputError`, naming `command`, if it has several text columns that are not joined.
 const Corpus& only_question(const Corpus& corpus, std::string_view command);
 
+/// The error for a corpus in which no record has a text.
+[[noreturn]] void refuse_textless(const Corpus& corpus);
+
 }  // namespace conspect

@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "conspect/error.h"
-#include "input/column_names.h"
 #include "input/numbers.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

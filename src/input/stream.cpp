@@ -32,9 +32,7 @@ class Stream {
  public:
   Stream(const Corpus& like, const InputOptions& options, const Monitor& monitor)
       : like_(like), options_(options), context_{kName, options_, monitor} {
-    for (std::size_t index = options_.text.size(); index < like.text_columns.size(); ++index)
-      options_.text.push_back(like.table.columns()[like.text_columns[index]]);
-    is_text_named_ = !options.text.empty();
+    is_text_guessed_ = name_texts(like, options_);
   }
 
   void read(const std::function<void(Corpus)>& take) {
@@ -144,17 +142,14 @@ class Stream {
     for (const std::string& name : table.columns()) first_.table.add_column(name);
     first_.joins_texts = like_.joins_texts;
     first_.readers = readers_of(options_.paths);
-    if (!is_text_named_ && options_.text.size() == 1 && !column_named(table, options_.text[0])) {
+    if (is_text_guessed_ && !column_named(table, options_.text[0])) {
       std::vector<double> merits;
       for (const std::string& name : table.columns())
         merits.push_back(name_weight(name) - (name_key(name) == "id" ? 1 : 0));
       options_.text[0] = table.columns()[best_index(merits)];
     }
     for (const std::string& name : options_.text) first_.text_columns.push_back(find_column(table, name, "--text"));
-    if (like_.question_column)
-      first_.question_column = find_column(
-          table, options_.question.empty() ? like_.table.columns()[*like_.question_column] : options_.question,
-          "--question");
+    if (like_.question_column) first_.question_column = find_column(table, options_.question, "--question");
     first_.id_column = !options_.id.empty()
                            ? find_column(table, options_.id, "--id")
                            : column_named(table, like_.id_column ? like_.table.columns()[*like_.id_column] : "id");
@@ -179,7 +174,7 @@ class Stream {
   const Corpus& like_;
   InputOptions options_;
   ReadContext context_;
-  bool is_text_named_ = false;
+  bool is_text_guessed_ = false;
   Kind kind_ = Kind::kLines;
   char delimiter_ = '\n';
   std::vector<std::string> header_;

@@ -5,7 +5,6 @@
 
 #include "base/task.h"
 #include "conspect/error.h"
-#include "input/column_names.h"
 #include "metrics/evaluate.h"
 #include "metrics/summary_files.h"
 #include "text/display.h"

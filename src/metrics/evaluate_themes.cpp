@@ -10,6 +10,7 @@
 #include "metrics/evaluate.h"
 #include "metrics/labels.h"
 #include "metrics/partition_scores.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

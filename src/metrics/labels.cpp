@@ -10,6 +10,7 @@
 #include "input/table_reader.h"
 #include "metrics/cluster_measures.h"
 #include "metrics/partition_scores.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -13,6 +13,8 @@ double log_choose(double all, double chosen) {
 }
 
 /// The regularised incomplete beta function, by its continued fraction (Abramowitz and Stegun, 26.5.8).
+/// Neither the standard library nor Eigen's supported modules have it, and Boost is a large dependency for one
+/// function.
 double incomplete_beta(double x, double a, double b) {
   if (x <= 0) return 0;
   if (x > (a + 1) / (a + b + 2)) return 1 - incomplete_beta(1 - x, b, a);

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/labels.h"
 #include "report/masking.h"
@@ -42,6 +42,15 @@ std::string describe_records(const Analysis& analysis) {
   return fmt::format("Of {}, {} placed in {}, {} unplaced and {}.", counted(counts.total, "record"),
                      with_commas(counts.placed), describe_levels(analysis), with_commas(counts.unplaced),
                      describe_set_aside(counts));
+}
+
+std::string describe_ignored(const Method& method) {
+  constexpr std::size_t kMostNamed = 12;
+  const std::span named = std::span(method.ignored).first(std::min(method.ignored.size(), kMostNamed));
+  if (named.empty()) return "";
+  const std::size_t more = method.ignored.size() - named.size();
+  return printable(fmt::format("These words shaped no theme: {}{}.", fmt::join(named, ", "),
+                               more > 0 ? fmt::format(" and {} more", more) : ""));
 }
 
 }  // namespace conspect

@@ -74,6 +74,7 @@ class Chapter {
     if (!corpus_.conditions.empty())
       page += fmt::format("Only records where {}.\n\n", escape(fmt::format("{}", fmt::join(corpus_.conditions, "; "))));
     if (count_records(analysis_).base() == 0) return page;
+    if (!analysis_.method.ignored.empty()) page += escape(describe_ignored(analysis_.method)) + "\n\n";
     if (has_prose(analysis_)) page += escape(written_notice(analysis_.method)) + "\n\n";
     if (analysis_.sampling) page += fmt::format("{}\n\n", kReconstructedNotice);
     if (!analysis_.has_clear_themes) page += fmt::format("{}\n\n", kNoThemesNotice);

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <span>
 
+#include "base/ascii.h"
 #include "text/lists.h"
 #include "text/matching.h"
 
@@ -20,8 +21,8 @@ constexpr std::u32string_view kFigureMarks =
     U" \t\r\n\u00a0\u202f\u2009\u3000\u200b\u200e\u200f\u2060-‐‑‒–—−－./·()（）";
 constexpr std::string_view kSpaceEntity = "&nbsp;";
 
-bool is_word_character(char32_t character) {
-  if (character < 0x80) return (character | 0x20U) >= 'a' && (character | 0x20U) <= 'z';
+bool is_letter_or_mark(char32_t character) {
+  if (character < 0x80) return is_ascii_letter(static_cast<char>(character));
   return (U_GET_GC_MASK(static_cast<UChar32>(character)) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
 }
 
@@ -31,7 +32,7 @@ Span span_between(std::size_t begin, std::size_t end) {
 
 void find_emails(std::string_view text, std::vector<Mask>& masks) {
   const auto belongs = [](char32_t character, std::u32string_view marks) {
-    return (is_word_character(character) && !is_unspaced(character)) || is_digit(character) ||
+    return (is_letter_or_mark(character) && !is_unspaced(character)) || is_digit(character) ||
            is_among(character, marks);
   };
   for (const std::string_view sign : {"@", "＠", "%40", "&#64;", "&#x40;"}) {
@@ -232,7 +233,7 @@ std::vector<Span> find_runs(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t begin = at;
     const char32_t character = next_character(text, at);
-    const Kind kind = is_word_character(character)
+    const Kind kind = is_letter_or_mark(character)
                           ? (character >= 0x80 && is_unspaced(character) ? Kind::kAlone : Kind::kLetter)
                       : is_digit(character) ? Kind::kDigit
                                             : Kind::kOther;

@@ -49,6 +49,8 @@ std::string describe_set_aside(const Counts& counts);
 
 /// "Of 500 records, 380 placed in 11 themes, 24 unplaced and 96 set aside: 96 blank."
 std::string describe_records(const Analysis& analysis);
+/// A sentence on the words that shaped no theme, or nothing.
+std::string describe_ignored(const Method& method);
 
 /// A study's themes with their quotes for examples, as a CSV file that `read_codes` reads.
 std::string export_codebook(const Study& study);

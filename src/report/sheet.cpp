@@ -4,6 +4,7 @@
 #include <xlsxwriter.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "base/files.h"
@@ -20,6 +21,8 @@ namespace {
 constexpr std::size_t kCellUnits = 32'767;
 constexpr std::size_t kNameUnits = 31;
 constexpr double kLinePoints = 15;
+// In characters: the most that is still legible across a printed page.
+constexpr double kPageWidth = 220;
 
 void check(lxw_error status) {
   if (status != LXW_NO_ERROR)
@@ -102,16 +105,22 @@ void WorkbookWriter::add_sheet(std::string_view name, const std::vector<double>&
   names_.push_back(fold(unique));
   sheet_ = workbook_add_worksheet(workbook_.get(), unique.c_str());
   if (sheet_ == nullptr) check(LXW_ERROR_CREATING_TMPFILE);
-  for (std::size_t column = 0; column < columns; ++column)
-    check(worksheet_set_column(sheet_, column, column, widths[std::min(column, widths.size() - 1)], nullptr));
+  double total_width = 0;
+  for (std::size_t column = 0; column < columns; ++column) {
+    const double width = widths[std::min(column, widths.size() - 1)];
+    check(worksheet_set_column(sheet_, column, column, width, nullptr));
+    total_width += width;
+  }
   worksheet_set_landscape(sheet_);
-  worksheet_fit_to_pages(sheet_, 1, 0);
+  worksheet_fit_to_pages(sheet_, static_cast<std::uint16_t>(std::ceil(total_width / kPageWidth)), 0);
+  worksheet_gridlines(sheet_, LXW_SHOW_ALL_GRIDLINES);
   row_ = column_ = 0;
 }
 
 void WorkbookWriter::freeze(std::size_t rows, std::size_t columns) {
   worksheet_freeze_panes(sheet_, rows, columns);
   if (rows > 0) check(worksheet_repeat_rows(sheet_, 0, rows - 1));
+  if (columns > 0) check(worksheet_repeat_columns(sheet_, 0, columns - 1));
 }
 
 void WorkbookWriter::add_filter(std::size_t columns) {

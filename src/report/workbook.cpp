@@ -95,7 +95,8 @@ void write_guide(WorkbookWriter& out, const Study& study) {
   out.add_sheet("Read me", {14, 32, kMeaningWidth}, 3);
   out.text("Themes in " + study.corpus->name, Style::kTitle).end_row(2);
   for (const Analysis& analysis : study.questions) {
-    const std::string account = describe_records(analysis) + " " + Shares(analysis).explain();
+    std::string account = describe_records(analysis) + " " + Shares(analysis).explain();
+    if (!analysis.method.ignored.empty()) account += " " + describe_ignored(analysis.method);
     out.text("Question", Style::kBold).text(analysis.question.name, Style::kWrapped).text(account, Style::kWrapped);
     out.end_row(std::max(lines_of(account, kMeaningWidth), lines_of(analysis.question.name, 32)));
   }

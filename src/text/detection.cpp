@@ -87,6 +87,20 @@ std::vector<std::string> learn_stop_words(const Language& language, const std::v
   return stop_words;
 }
 
+/// CLD2 takes "Veggie sushi" for Norwegian. So brief texts in Latin letters must show a language by its stop words.
+bool is_borne_out(const Language& language, std::span<const std::string_view> texts) {
+  constexpr std::size_t kBriefBytes = 40;
+  const auto is_own = [](const Word& own, const Word& in_english) {
+    return own.is(word::kStop) && !in_english.is(word::kStop);
+  };
+  const auto witnesses = std::ranges::count_if(texts, [&](std::string_view text) {
+    if (text.size() > kBriefBytes || count_characters(text, is_beyond_latin) > 0) return true;
+    const std::vector<Word> own = split_words(text, language);
+    return !std::ranges::equal(own, split_words(text, english()), std::not_fn(is_own));
+  });
+  return 5 * static_cast<std::size_t>(witnesses) >= texts.size();
+}
+
 std::vector<LanguageUse> find_uses(std::span<const std::string_view> texts) {
   std::vector<std::string_view> sample(std::min(texts.size(), kLanguageSampleTexts));
   std::vector<std::string> codes(sample.size());
@@ -97,13 +111,17 @@ std::vector<LanguageUse> find_uses(std::span<const std::string_view> texts) {
     }
   });
   std::map<std::string, std::vector<std::string_view>> by_code;
+  for (std::size_t index = 0; index < sample.size(); ++index) {
+    if (!codes[index].empty()) by_code[codes[index]].push_back(sample[index]);
+  }
+  for (auto entry = by_code.begin(); entry != by_code.end();) {
+    const bool is_doubtful = entry->first != "en" && !is_borne_out(Language(entry->first, ""), entry->second);
+    if (is_doubtful) std::ranges::replace(codes, entry->first, std::string());
+    entry = is_doubtful ? by_code.erase(entry) : std::next(entry);
+  }
   std::string untold;
   for (std::size_t index = 0; index < sample.size(); ++index) {
-    if (codes[index].empty()) {
-      untold.append(sample[index]).append(". ");
-    } else {
-      by_code[codes[index]].push_back(sample[index]);
-    }
+    if (codes[index].empty()) untold.append(sample[index]).append(". ");
   }
   // Answers of a word or two tell their language only together.
   if (static_cast<std::size_t>(std::ranges::count(codes, "")) * 2 > sample.size()) {

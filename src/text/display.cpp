@@ -48,6 +48,16 @@ std::string shorten(std::string_view text, std::size_t width) {
   return fmt::format("{}…", trim(text.substr(0, kept)));
 }
 
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const std::string_view word : split_on_space(text)) line.append(line.empty() ? "" : " ").append(word);
+  return line;
+}
+
+std::string in_quotes(std::string_view text) {
+  return fmt::format("\"{}\"", shorten(printable(text.substr(0, 1000)), 80));
+}
+
 std::string with_commas(std::size_t number) {
   return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }

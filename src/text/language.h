@@ -56,6 +56,7 @@ class Language {
   const std::string& code() const { return code_; }
   const std::string& name() const { return name_; }
   bool has_word_lists() const { return has_word_lists_; }
+  bool capitalises_nouns() const { return code_ == "de" || code_ == "lb"; }
   /// Differs between languages that would treat any word differently.
   std::uint64_t fingerprint() const { return fingerprint_; }
 

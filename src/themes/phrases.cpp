@@ -181,7 +181,7 @@ std::string_view usual_denial(const Uses& uses) {
   float denied = 0;
   for (const auto& [spelling, count] : uses.denials) denied += count;
   if (denied <= kMostBound * uses.all) return {};
-  return std::ranges::max_element(uses.denials, {}, [](const auto& denial) { return denial.second; })->first;
+  return heaviest_key(uses.denials);
 }
 
 void conclude(const Uses& uses, const Grammar& grammar, Phrase& phrase) {

@@ -3,9 +3,11 @@
 import itertools
 import json
 import random
+import re
 
+import openpyxl
 import pytest
-from runs import Run, subject
+from runs import LEXICAL, Run, subject
 
 THREE = subject("food") + subject("login") + subject("parking")
 BRANDS = ["Velmora Grand", "Quillon Plaza", "Ostrava Tarn", "Brightwick Lodge"]
@@ -143,3 +145,33 @@ def test_nouns_that_take_turns_in_one_frame_are_subjects(conspect, tmp_path, fra
 def test_rival_names_that_each_go_with_a_subject_are_kept(conspect, tmp_path):
     texts, _ = written_in("de", ["Lidl"] * 30 + ["Velmora"] * 30 + ["Kaufland"] * 30)
     assert Run(conspect, tmp_path, texts).result["method"]["ignored"] == []
+
+
+def test_german_nouns_among_english_texts_are_no_names(conspect, tmp_path):
+    nouns = itertools.cycle(["Gehalt", "Urlaub"])
+    german = [f"Wir wollen in diesem Jahr endlich mehr {next(nouns)} für uns, Nummer {row}." for row in range(30)]
+    assert Run(conspect, tmp_path, THREE + german).result["method"]["ignored"] == []
+
+
+@pytest.mark.parametrize(
+    ("frames", "answers"),
+    [
+        ("{}|more {} please|how about {}|{} on fridays|i miss {}|fresh {} at lunch", "sushi falafel biryani paella"),
+        ("{}|A course on {}|Help with {}|I want to learn {}|Advanced {}|Maybe {}", "Excel Python Kubernetes Terraform"),
+        ("{}|Bitte öfter {}|Freitags gerne {}|Wieder mal {}|Ganz klar {}|Natürlich {}", "Lidl Edeka Velmora Kaufland"),
+    ],
+)
+def test_answers_to_which_one_keep_their_names(conspect, tmp_path, frames, answers):
+    texts = [
+        frame.format(one) + end for one in answers.split() for frame in frames.split("|") for end in ("", "!", ".")
+    ]
+    run = Run(conspect, tmp_path, texts)
+    assert run.result["method"]["ignored"] == [] and len(run.theme_ids(0, 18)) == 1
+
+
+def test_what_is_handed_over_names_the_ignored_words(conspect, tmp_path):
+    run = Run(conspect, tmp_path, with_brands(), "--xlsx", *LEXICAL)
+    guide = str(list(openpyxl.load_workbook(run.folder / "workbook.xlsx")["Read me"].values))
+    for written in (run.file("summary.md"), guide):
+        listed = re.search("These words shaped no theme: ([^.]*)", written)[1]
+        assert sorted(listed.split(", ")) == sorted(BRANDS)

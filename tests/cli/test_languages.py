@@ -1,5 +1,5 @@
 import pytest
-from runs import Run, subject
+from runs import LEXICAL, Run, subject
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 UNSPACED = {
@@ -55,3 +55,10 @@ def test_arabic_with_digits_is_named_in_arabic(conspect, tmp_path):
     run = Run(conspect, tmp_path, texts, "--themes", 2)
     assert run.result["method"]["languages"] == ["ar"]
     assert subjects[0] in run.rows[0]["theme"] and subjects[1] in run.rows[6]["theme"]
+
+
+def test_brief_english_answers_with_foreign_words_are_english(conspect, tmp_path):
+    starts = ["Veggie", "Lamb", "Authentic", "Fresh", "Meat free", "Vegetable", "I would love some", "You should make"]
+    dishes = ["sushi", "biryani", "lasagne", "paella", "falafel"]
+    run = Run(conspect, tmp_path, [f"{start} {dish}" for start in starts for dish in dishes], *LEXICAL)
+    assert run.result["method"]["languages"] == ["en"]

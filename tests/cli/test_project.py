@@ -77,6 +77,16 @@ def test_assign_reads_a_first_line_that_leaves_a_quotation_open(project, stream)
     assert [json.loads(line)["theme_id"] for line in lines] == [project.theme_of("r0"), project.theme_of("r25")]
 
 
+@pytest.mark.parametrize("options", [("--question", "id"), ("--text", "id", "--text", "text")])
+def test_assign_refuses_the_same_options_for_a_stream_as_for_a_file(conspect, project, tmp_path, options):
+    source = write_csv(tmp_path / "new.csv", [("n1", "The soup was cold.")])
+    from_file, from_stream = (
+        conspect("assign", project.folder, name, *options, stdin=source.read_bytes(), check=False)
+        for name in (source, "-")
+    )
+    assert from_file.returncode == from_stream.returncode == 2 and from_file.stderr == from_stream.stderr
+
+
 def test_a_new_subject_becomes_a_new_theme_and_nothing_old_moves(project, tmp_path):
     project.change("edit", "rename", project.theme_of("r0"), "Meals")
     before, rows, files = project.themes, project.rows, project.bytes()

@@ -217,3 +217,9 @@ def test_a_bare_heading_that_many_give_does_not_end_the_summary(conspect, tmp_pa
     texts += ["Debugging takes hours", "Debugging is hard to do", "The debugger is slow"]
     done = conspect("summarize", write_texts(tmp_path / "in.csv", texts), "--text", "text", "--format", "jsonl")
     assert "debug" in json.loads(done.stdout)["summary"].lower()
+
+
+def test_several_inputs_are_not_credited_to_the_first(conspect, tmp_path):
+    files = [write_texts(tmp_path / f"{name}.csv", subject(name)) for name in ("food", "login", "parking")]
+    for count, named in ((2, "60 records from food.csv and login.csv"), (3, "90 records from food.csv and 2 more")):
+        assert named in conspect("run", *files[:count], "-o", tmp_path / str(count), *LEXICAL).stdout

@@ -157,6 +157,11 @@ def test_a_person_counts_once_and_by_their_weight(survey):
         assert re.search(rf"{len(people)} \(weighted {part:.1f}\)", survey.done.stdout)
 
 
+def test_a_wide_sheet_is_printed_on_several_pages_across(survey):
+    book = openpyxl.load_workbook(survey.folder / "workbook.xlsx")
+    assert book["Themes"].page_setup.fitToWidth == 2 and book["Themes"].print_title_cols == "$A:$B"
+
+
 def test_the_workbook_agrees_with_the_rows_and_holds_no_formula(survey):
     book = openpyxl.load_workbook(survey.folder / "workbook.xlsx")
     assert book.sheetnames[:5] == ["Read me", "Themes", "Respondents", "Answers", "By site"]

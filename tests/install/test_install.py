@@ -34,8 +34,8 @@ def test_the_manuals_program_builds_against_the_installed_library(prefix, exampl
     printed = output_of(tmp_path / "build/themes", cwd=tmp_path).splitlines()
     result = json.loads(output_of(prefix / "bin/conspect", "run", "reviews.csv", "--format", "json", cwd=tmp_path))
     texts = {row["id"]: row["feedback"] for row in read_csv(example)}
-    cited = [(theme, theme["summary"][0]["sources"][0]["document"]) for theme in at_level(result)]
-    assert printed == [f"{theme['size']} {theme['name']}, as in {key}: {texts[key]}" for theme, key in cited]
+    cited = [(theme, quote["sources"][0]["document"]) for theme in at_level(result) for quote in theme["summary"]]
+    assert printed == [f"{theme['name']} | {key} | {texts[key]}" for theme, key in cited]
     assert len(printed) > 5
 
 

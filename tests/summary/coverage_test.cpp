@@ -55,7 +55,10 @@ TEST(Clauses, NeverLoseANegationOrCondition) {
 }
 
 TEST(Coverage, AWholeAnswerIsQuotedHoweverShort) {
-  const Summary summary = summarize(corpus_of({"Speed", "Speed", "Speed"}), lexical_options()).at(0).summary;
+  const Summary summary =
+      summarize(std::make_shared<const Corpus>(corpus_of({"Speed", "Speed", "Speed"})), lexical_options())
+          .at(0)
+          .summary;
   ASSERT_EQ(summary.size(), 1);
   EXPECT_EQ(summary[0].text, "Speed");
   EXPECT_EQ(summary[0].similar.size(), 1);
@@ -64,7 +67,8 @@ TEST(Coverage, AWholeAnswerIsQuotedHoweverShort) {
 TEST(Coverage, LeadsWithWhatMostRecordsSay) {
   std::vector<std::string> texts(9, "The parcel came a week late.");
   texts.insert(texts.end(), {"The lamp gives a warm light.", "The lamp gives a lovely warm light."});
-  EXPECT_EQ(summarize(corpus_of(texts), lexical_options()).at(0).summary.at(0).text, texts[0]);
+  EXPECT_EQ(summarize(std::make_shared<const Corpus>(corpus_of(texts)), lexical_options()).at(0).summary.at(0).text,
+            texts[0]);
 }
 
 RC_GTEST_PROP(Coverage, QuotesAreDistinctSlicesOfTheirSourcesWithinTheBudget, ()) {
@@ -79,7 +83,7 @@ RC_GTEST_PROP(Coverage, QuotesAreDistinctSlicesOfTheirSourcesWithinTheBudget, ()
   }
   Options options = lexical_options();
   options.summary.words = *rc::gen::inRange<std::size_t>(3, 40);
-  const Summary summary = summarize(corpus_of(texts), options).at(0).summary;
+  const Summary summary = summarize(std::make_shared<const Corpus>(corpus_of(texts)), options).at(0).summary;
   RC_ASSERT(!summary.empty());
   std::size_t words = 0;
   for (const Sentence& sentence : summary) {

@@ -2,7 +2,6 @@
 
 import os
 import resource
-import signal
 import subprocess
 
 # Root writes anywhere, unless it gives that up.
@@ -13,7 +12,6 @@ def run_with_room(room, *command, env=None):
     """No file may grow past `room` bytes."""
 
     def cap():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
     return subprocess.run(command, capture_output=True, text=True, preexec_fn=cap, env=os.environ | (env or {}))

@@ -22,7 +22,8 @@ TEST(Leaning, NegationTurnsAWordButNotAnIdiom) {
 }
 
 TEST(Leaning, AStemDoesNotBorrowAnotherWordsTone) {
-  for (const char* plain : {"several times", "except on Monday", "a new approach", "the care plan", "a kind of tree"})
+  for (const char* plain :
+       {"several times", "except on Monday", "a new approach", "the care plan", "a kind of tree", "the gem system"})
     EXPECT_EQ(lean(plain).feeling, 0) << plain;
 }
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "conspect/error.h"
-#include "input/column_names.h"
 #include "input/limits.h"
+#include "text/display.h"
 
 namespace conspect {
 

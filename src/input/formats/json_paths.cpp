@@ -10,6 +10,7 @@
 #include "input/column_names.h"
 #include "input/limits.h"
 #include "input/text_column.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -8,8 +8,8 @@
 
 #include "base/task.h"
 #include "conspect/error.h"
-#include "input/column_names.h"
 #include "input/limits.h"
+#include "text/display.h"
 
 namespace conspect {
 

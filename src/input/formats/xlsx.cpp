@@ -10,6 +10,7 @@
 #include "input/formats/readers.h"
 #include "input/formats/workbook.h"
 #include "input/text_column.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -12,7 +12,6 @@
 #include "conspect/error.h"
 #include "embed/ignoring_encoder.h"
 #include "input/batch.h"
-#include "input/column_names.h"
 #include "input/overlap.h"
 #include "input/questions.h"
 #include "pipeline/mentions/coding.h"

@@ -136,9 +136,6 @@ Study Assigner::State::assign(Corpus corpus, bool with_mentions, const Monitor& 
   const ThreadLimit limit(threads);
   const Study& known = project.study;
   const Corpus& like = *known.corpus;
-  if (corpus.text_columns.size() != like.text_columns.size() ||
-      corpus.question_column.has_value() != like.question_column.has_value())
-    throw InputError("the texts to assign need the project's text columns, and its question column if it has one");
   corpus.joins_texts = like.joins_texts;
   std::vector<Question> asked;
   for (const Analysis& analysis : known.questions) {

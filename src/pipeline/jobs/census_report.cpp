@@ -78,7 +78,7 @@ void report_census(const std::filesystem::path& project, const CountedCorpus& co
   Study study = load_study(project);
   Analysis& analysis = study.questions.at(0);
   if (!options.summary.vec2summ.distribution_file.empty()) {
-    GroupSummary whole = summarize(*study.corpus, options, monitor).at(0);
+    GroupSummary whole = summarize(study.corpus, options, monitor).at(0);
     std::tie(analysis.summary, analysis.sampling, analysis.writing) =
         std::tie(whole.summary, whole.sampling, whole.writing);
   }

@@ -8,13 +8,13 @@
 #include "base/corpus.h"
 #include "base/parallel.h"
 #include "conspect/error.h"
-#include "input/column_names.h"
 #include "input/questions.h"
 #include "pipeline/project/output_folder.h"
 #include "pipeline/question/codebook.h"
 #include "pipeline/question/question_run.h"
 #include "report/workbook.h"
 #include "store/vector_store.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -75,22 +75,22 @@ void renumber(Summary& summary, const Question& question) {
 
 }  // namespace
 
-std::vector<GroupSummary> summarize(const Corpus& corpus, const Options& options, const Monitor& monitor) {
+std::vector<GroupSummary> summarize(const std::shared_ptr<const Corpus>& corpus, const Options& options,
+                                    const Monitor& monitor) {
   const ThreadLimit limit(options.threads);
   if (!options.embedding.vectors.empty())
     note(monitor, "--vectors has none for sentences, so they are compared by their words");
-  Servers servers(corpus, options, {}, monitor);
-  const std::shared_ptr<const Corpus> borrowed(&corpus, [](const Corpus*) {});
+  Servers servers(*corpus, options, {}, monitor);
   std::vector<GroupSummary> all;
-  for (const Question& question : find_questions(corpus)) {
-    for (GroupSummary& summary : summarize_question(*corpus_of(question, borrowed), options, servers, monitor)) {
+  for (const Question& question : find_questions(*corpus)) {
+    for (GroupSummary& summary : summarize_question(*corpus_of(question, corpus), options, servers, monitor)) {
       if (!question.id.empty()) summary.question = question.name;
       renumber(summary.summary, question);
       if (summary.writing) renumber(summary.writing->selection, question);
       all.push_back(std::move(summary));
     }
   }
-  if (std::ranges::none_of(all, &GroupSummary::records)) refuse_textless(corpus);
+  if (std::ranges::none_of(all, &GroupSummary::records)) refuse_textless(*corpus);
   return all;
 }
 

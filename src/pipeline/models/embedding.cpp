@@ -10,6 +10,7 @@
 #include "embed/npy.h"
 #include "embed/server_encoder.h"
 #include "embed/student.h"
+#include "input/questions.h"
 #include "pipeline/models/model_choice.h"
 #include "summary/vec2summ/search_inverter.h"
 #include "text/display.h"
@@ -35,13 +36,6 @@ Estimate estimate_job(const Texts& texts, const Vec2SummOptions& options, std::s
 }
 
 }  // namespace
-
-void refuse_textless(const Corpus& corpus) {
-  const std::string reason =
-      corpus.size() == 0 ? "it has no records" : "every cell is blank or a non-answer such as \"n/a\"";
-  throw InputError(fmt::format("{} has no text in the column \"{}\": {}. See how it is read with: conspect inspect",
-                               corpus.name, corpus.table.columns()[corpus.text_columns[0]], reason));
-}
 
 std::size_t count_inversions(const Options& options, std::size_t summaries) {
   return options.summary.summarizer == SummarizerKind::vec2summ ? summaries * options.summary.vec2summ.samples : 0;

@@ -31,7 +31,4 @@ std::shared_ptr<const Encoder> open_precise_encoder(const Texts& texts, const Op
 VectorFile read_user_vectors(const std::filesystem::path& file, std::size_t rows, const Texts& texts,
                              const std::function<std::uint32_t(std::uint32_t)>& row_of, const Monitor& monitor);
 
-/// The error for a corpus in which no record has a text.
-[[noreturn]] void refuse_textless(const Corpus& corpus);
-
 }  // namespace conspect

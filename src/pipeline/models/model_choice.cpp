@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "embed/lexical_encoder.h"
+
 namespace conspect {
 
 namespace {
@@ -25,6 +27,10 @@ std::string choose_model(const EmbeddingOptions& options, const Languages& langu
   note(monitor,
        fmt::format("The texts are in {}: using the multilingual model {}", describe(languages), kMultilingualModel));
   return std::string(kMultilingualModel);
+}
+
+bool uses_transformer(const EmbeddingOptions& options) {
+  return options.vectors.empty() && options.url.empty() && options.model != kLexicalModel;
 }
 
 std::unique_ptr<TransformerEncoder> open_transformer(const std::string& model, bool thorough, const Monitor& monitor,

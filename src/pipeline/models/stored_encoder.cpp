@@ -9,7 +9,6 @@
 #include "embed/lexical_encoder.h"
 #include "embed/npy.h"
 #include "embed/server_encoder.h"
-#include "input/column_names.h"
 #include "pipeline/models/model_choice.h"
 #include "text/display.h"
 

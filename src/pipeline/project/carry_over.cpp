@@ -5,8 +5,9 @@
 
 #include "analysis/tally.h"
 #include "analysis/themes.h"
-#include "input/column_names.h"
+#include "base/indices.h"
 #include "store/project.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {
@@ -23,8 +24,7 @@ std::map<std::string, std::string> find_heirs(const Analysis& then, const Analys
   std::map<std::string, std::string> heirs;
   for (std::size_t theme = 0; theme < holders.size(); ++theme) {
     if (holders[theme].empty() || find_id(now.themes, then.themes[theme].id)) continue;
-    heirs[then.themes[theme].id] =
-        std::ranges::max_element(holders[theme], {}, [](const auto& holder) { return holder.second; })->first;
+    heirs[then.themes[theme].id] = heaviest_key(holders[theme]);
   }
   return heirs;
 }

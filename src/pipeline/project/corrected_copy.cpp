@@ -18,6 +18,7 @@
 #include "report/workbook.h"
 #include "store/project.h"
 #include "text/csv_cells.h"
+#include "text/display.h"
 
 namespace conspect {
 

@@ -10,7 +10,7 @@
 #include "base/indices.h"
 #include "base/vector_math.h"
 #include "conspect/error.h"
-#include "input/column_names.h"
+#include "text/display.h"
 #include "themes/consensus.h"
 #include "themes/subthemes.h"
 
@@ -236,8 +236,7 @@ void Editor::finish() {
   // A theme that was emptied by hand has in effect been merged into the one that took most of it.
   for (const auto& [id, targets] : departures_) {
     const Theme& theme = analysis_.themes[index_of(id)];
-    const std::string& heir =
-        std::ranges::max_element(targets, {}, [](const auto& target) { return target.second; })->first;
+    const std::string& heir = heaviest_key(targets);
     if (theme.size > 0 || theme.is_given || heir == id || bench_.fitted.side_themes.contains(id)) continue;
     if (heir.empty() || analysis_.themes[index_of(heir)].size == 0) {
       forget(index_of(id), analysis_.mentions);

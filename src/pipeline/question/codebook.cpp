@@ -8,6 +8,7 @@
 #include "base/vector_math.h"
 #include "conspect/error.h"
 #include "input/column_names.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {

@@ -4,11 +4,10 @@
 
 #include "base/task.h"
 #include "conspect/error.h"
-#include "embed/lexical_encoder.h"
 #include "pipeline/models/model_choice.h"
-#include "text/brands.h"
+#include "themes/brands/by_capitals.h"
+#include "themes/brands/by_rivalry.h"
 #include "themes/controls.h"
-#include "themes/rival_brands.h"
 
 namespace conspect {
 
@@ -18,11 +17,13 @@ std::vector<std::string> find_all_brands(const Texts& texts, const Options& opti
   const auto sample = read_word_sample(texts.all().first(texts.ordinary()), texts.languages(), monitor);
   const Capitals capitals = use_of_capitals(sample, texts.languages());
   std::vector<std::string> brands;
-  if (capitals != Capitals::kOnNouns) brands = find_brands(sample, texts.languages());
-  const EmbeddingOptions& embedding = options.embedding;
-  if (capitals == Capitals::kOnNames || !embedding.url.empty() || embedding.model == kLexicalModel) return brands;
-  std::ranges::move(find_rival_brands(sample, *open_transformer(embedding.model, embedding.thorough, monitor), monitor),
-                    std::back_inserter(brands));
+  // Another script may still have names in Latin letters.
+  if (capitals == Capitals::kOnNames || capitals == Capitals::kRare)
+    brands = find_brands_by_capitals(sample, texts.languages());
+  if ((capitals == Capitals::kOnNouns || capitals == Capitals::kRare) && uses_transformer(options.embedding)) {
+    const auto encoder = open_transformer(options.embedding.model, options.embedding.thorough, monitor);
+    std::ranges::move(find_brands_by_rivalry(sample, *encoder, monitor), std::back_inserter(brands));
+  }
   return brands;
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/vector_math.h"
 #include "conspect/error.h"
-#include "embed/lexical_encoder.h"
+#include "pipeline/models/model_choice.h"
 #include "text/sentences.h"
 #include "text/stance.h"
 
@@ -67,9 +67,7 @@ Unit choose_unit(const Texts& texts, const Options& options, const Caches& cache
   if (options.unit == Unit::sentence && !embedding.vectors.empty())
     throw InputError("--unit sentence needs a vector for each sentence; leave --vectors out");
   if (options.unit != Unit::automatic) return options.unit;
-  if (is_d2cs || !embedding.vectors.empty() || !embedding.url.empty() || embedding.model == kLexicalModel ||
-      texts.ordinary() < kFewestTexts)
-    return Unit::text;
+  if (is_d2cs || !uses_transformer(embedding) || texts.ordinary() < kFewestTexts) return Unit::text;
   const std::vector<std::string_view> sample = sample_opinions(texts);
   if (sample.empty()) return Unit::text;
   const auto encoder = open_precise_encoder(texts, options, monitor, caches);

@@ -181,8 +181,7 @@ bool changes_number(const Wording& claim, Sources sources) {
 }
 
 bool changes_name(const Wording& claim, Sources sources) {
-  // German gives every noun a capital.
-  const bool capitals_tell = claim.language->code() != "de";
+  const bool capitals_tell = !claim.language->capitalises_nouns();
   return std::ranges::any_of(claim.tokens, [&](const Token& token) {
     if (!token.is_content() || any_has(sources, token.term)) return false;
     // The stemmer leaves the plural on "DVDs".

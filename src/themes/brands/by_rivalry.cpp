@@ -1,4 +1,4 @@
-#include "themes/rival_brands.h"
+#include "themes/brands/by_rivalry.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +9,7 @@
 #include "base/indices.h"
 #include "embed/encoders.h"
 #include "text/lists.h"
+#include "themes/brands/candidates.h"
 #include "themes/linear_probe.h"
 
 namespace conspect {
@@ -17,35 +18,27 @@ namespace {
 
 // ICU cuts a name that it does not know into single Chinese characters.
 constexpr std::size_t kMostRivalWords = 5;
-constexpr std::size_t kFewestRivalHolders = 6;
-constexpr std::size_t kTextsPerRivalHolder = 100;
 constexpr std::size_t kMostRivalsToWeigh = 1500;
 constexpr std::size_t kRivalSeeds = 40;
 // The probe gives 1 for a name and -1 for another word. One rival may score far lower than their mean.
 constexpr float kNameRidge = 1.5F;
-constexpr float kLeastNameScore = -0.4F;
+constexpr float kLeastNameScore = -0.5F;
 constexpr float kLeastMeanNameScore = 0.1F;
 // Of the texts that a rival would share with the others by chance.
 constexpr double kMostShared = 0.4;
-// Log-likelihood ratios: for one rival among a few hundred phrases, and for a whole set.
+// Log-likelihood ratios: for one rival among a few hundred phrases; for a whole set; and for one so plain that any
+// positive mean score will do.
 constexpr double kLeastAvoidance = 4;
 constexpr double kLeastSetAvoidance = 20;
+constexpr double kPlainSetAvoidance = 60;
 constexpr double kLeastRivalCover = 0.2;
-constexpr double kLeastSubjectlessShare = 0.8;
 
-struct Rival {
-  std::vector<Term> terms;
-  std::map<std::string_view, std::size_t> spellings;
-  std::vector<std::uint32_t> holders;
-  std::size_t uses = 0;
+struct Rival : BrandCandidate {
   float name_score = 0;
 
   bool contains(const Rival& part) const {
     return terms.size() > part.terms.size() &&
            std::search(terms.begin(), terms.end(), part.terms.begin(), part.terms.end()) != terms.end();
-  }
-  std::string_view spelling() const {
-    return std::ranges::max_element(spellings, {}, [](const auto& entry) { return entry.second; })->first;
   }
 };
 
@@ -67,7 +60,7 @@ void for_each_possible_name(const SampledText& text, Visit visit) {
 
 /// The most widespread first.
 std::vector<Rival> widespread_runs(std::span<const SampledText> sample) {
-  const std::size_t fewest = std::max(kFewestRivalHolders, sample.size() / kTextsPerRivalHolder);
+  const std::size_t fewest = std::max(kSureHolders, sample.size() / kTextsPerHolder);
   std::unordered_map<Term, std::size_t> uses;
   for (const SampledText& text : sample)
     for_each_possible_name(text, [&](Term key, std::size_t /*first*/, std::size_t /*last*/) { ++uses[key]; });
@@ -80,32 +73,36 @@ std::vector<Rival> widespread_runs(std::span<const SampledText> sample) {
       for (std::size_t at = first; at <= last && run.holders.empty(); ++at) run.terms.push_back(text.words[at].term);
       ++run.uses;
       ++run.spellings[text.spelling(first, last)];
-      if (run.holders.empty() || run.holders.back() != index) run.holders.push_back(index);
+      run.add_holder(index);
     });
   }
   std::vector<Rival> all;
   for (auto& [key, run] : runs) {
-    if (run.holders.size() >= fewest) all.push_back(std::move(run));
+    if (run.holders.size() >= fewest && count_characters(run.spelling(), is_letter) > 1) all.push_back(std::move(run));
   }
   std::ranges::stable_sort(all, std::greater(), [](const Rival& run) { return run.holders.size(); });
   all.resize(std::min(all.size(), kMostRivalsToWeigh));
   return all;
 }
 
-/// Of two runs, one within the other, keeps the longer if the shorter is seldom used without it ("Rock" of "Hard
-/// Rock"), and else the shorter if they are in much the same texts.
-void keep_whole_names(std::vector<Rival>& runs) {
-  const auto drop = [&runs](auto yields_to) {
-    std::vector<Rival> kept;
-    for (const Rival& run : runs) {
-      if (std::ranges::none_of(runs, [&](const Rival& other) { return yields_to(run, other); })) kept.push_back(run);
-    }
-    runs = std::move(kept);
-  };
-  drop([](const Rival& run, const Rival& other) { return other.contains(run) && 4 * other.uses >= 3 * run.uses; });
-  drop([](const Rival& run, const Rival& other) {
-    return run.contains(other) && 4 * run.holders.size() >= 3 * other.holders.size();
-  });
+/// Drops each run for which `yields(run, other)` holds of another.
+template <typename Yields>
+void drop_yielding(std::vector<Rival>& runs, Yields yields) {
+  std::vector<Rival> kept;
+  for (const Rival& run : runs) {
+    if (std::ranges::none_of(runs, [&](const Rival& other) { return yields(run, other); })) kept.push_back(run);
+  }
+  runs = std::move(kept);
+}
+
+/// As "Rock" is of "Hard Rock".
+bool is_mostly_part(const Rival& run, const Rival& longer) {
+  return longer.contains(run) && 4 * longer.uses >= 3 * run.uses;
+}
+
+/// As "typical Hilton" is of "Hilton". A word of many more texts, such as "hotel", is no such name.
+bool is_one_use(const Rival& run, const Rival& name) {
+  return run.contains(name) && 6 * run.holders.size() >= name.holders.size();
 }
 
 void score_as_names(std::span<Rival> runs, const Encoder& encoder, const Monitor& monitor) {
@@ -187,39 +184,33 @@ double prune(Rivalry& rivalry) {
 }
 
 /// Those that go with no subject, if nearly all do and they sound like names.
-std::vector<const Rival*> brands_among(std::vector<const Rival*> rivals, std::span<const SampledText> sample) {
-  const auto uses = [&] {
-    double count = 0;
-    for (const Rival* rival : rivals) count += static_cast<double>(rival->holders.size());
-    return count;
-  };
-  float total_score = 0;
-  std::unordered_set<Term> terms;
-  for (const Rival* rival : rivals) {
-    total_score += rival->name_score;
-    terms.insert(rival->terms.begin(), rival->terms.end());
+std::vector<Rival> brands_among(const Rivalry& rivalry, double evidence, std::span<const SampledText> sample) {
+  std::vector<Rival> rivals;
+  double total_score = 0;
+  for (const Rival* member : rivalry.members()) {
+    rivals.push_back(*member);
+    total_score += member->name_score * static_cast<double>(member->holders.size());
   }
-  if (total_score < kLeastMeanNameScore * static_cast<float>(rivals.size())) return {};
-  const OtherWords others(sample, terms);
-  const double all_uses = uses();
-  std::erase_if(rivals,
-                [&](const Rival* rival) { return others.likeness(rival->holders) > OtherWords::kMostLikeness; });
-  return uses() >= kLeastSubjectlessShare * all_uses ? rivals : std::vector<const Rival*>();
+  const float least_mean = evidence < kPlainSetAvoidance ? kLeastMeanNameScore : 0;
+  if (total_score < least_mean * count_holders(rivals)) return {};
+  const bool are_brands = keep_subjectless(rivals, words_beside(rivals, sample));
+  return are_brands && rivals.size() > 1 ? rivals : std::vector<Rival>();
 }
 
 }  // namespace
 
-std::vector<std::string> find_rival_brands(std::span<const SampledText> sample, const Encoder& encoder,
-                                           const Monitor& monitor) {
+std::vector<std::string> find_brands_by_rivalry(std::span<const SampledText> sample, const Encoder& encoder,
+                                                const Monitor& monitor) {
   std::vector<Rival> runs = widespread_runs(sample);
-  keep_whole_names(runs);
+  drop_yielding(runs, is_mostly_part);
   if (runs.size() < 2) return {};
   score_as_names(runs, encoder, monitor);
   std::erase_if(runs, [](const Rival& run) { return run.name_score < kLeastNameScore; });
+  drop_yielding(runs, is_one_use);
   std::vector<float> scores;
   for (const Rival& run : runs) scores.push_back(run.name_score);
 
-  std::vector<const Rival*> best;
+  std::vector<Rival> best;
   double best_evidence = kLeastSetAvoidance;
   for (const std::uint32_t seed : best_first(scores, kRivalSeeds)) {
     check_cancelled(monitor);
@@ -227,12 +218,12 @@ std::vector<std::string> find_rival_brands(std::span<const SampledText> sample, 
     grow(rivalry, runs);
     const double evidence = prune(rivalry);
     if (evidence <= best_evidence || rivalry.cover() < kLeastRivalCover) continue;
-    std::vector<const Rival*> brands = brands_among(rivalry.members(), sample);
+    std::vector<Rival> brands = brands_among(rivalry, evidence, sample);
     if (!brands.empty()) std::tie(best, best_evidence) = std::pair(std::move(brands), evidence);
   }
-  std::ranges::sort(best);  // as in `runs`
+  std::ranges::stable_sort(best, std::greater(), [](const Rival& brand) { return brand.holders.size(); });
   std::vector<std::string> names;
-  for (const Rival* brand : best) names.emplace_back(brand->spelling());
+  for (const Rival& brand : best) names.emplace_back(brand.spelling());
   return names;
 }
 

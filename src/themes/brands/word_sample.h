@@ -2,10 +2,8 @@
 
 #include <span>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
-#include "base/sparse.h"
 #include "conspect/monitor.h"
 #include "text/detection.h"
 #include "text/words.h"
@@ -16,6 +14,7 @@ namespace conspect {
 struct SampledText {
   std::string_view text;
   std::vector<Word> words;
+  bool capitalises_nouns = false;
 
   std::string_view spelling(std::size_t first, std::size_t last) const {
     return Span{words[first].span.begin, words[last].span.end}.in(text);
@@ -31,28 +30,14 @@ std::vector<SampledText> read_word_sample(std::span<const std::string_view> text
 
 enum class Capitals {
   kOnNames,
-  /// As in German, or in titles.
+  /// As in German.
   kOnNouns,
+  /// On half the words, as in titles or in news full of names.
+  kEverywhere,
   /// In a script without them, or texts that were put in lower case.
   kRare,
 };
 
 Capitals use_of_capitals(std::span<const SampledText> sample, const Languages& languages);
-
-/// What a sample says apart from some names.
-class OtherWords {
- public:
-  /// The `likeness` up to which a name goes with no subject.
-  static constexpr double kMostLikeness = 1.6;
-
-  OtherWords(std::span<const SampledText> sample, const std::unordered_set<Term>& names);
-
-  /// The mean cosine among two or more texts, by tf-idf, as a multiple of their mean cosine to the other texts.
-  double likeness(std::span<const std::uint32_t> texts) const;
-
- private:
-  std::vector<SparseRow> rows_;
-  std::vector<double> total_;
-};
 
 }  // namespace conspect

@@ -1,21 +1,19 @@
-#include "text/brands.h"
+#include "themes/brands/by_capitals.h"
 
 #include <algorithm>
-#include <map>
 #include <unordered_map>
 
 #include "base/hash.h"
 #include "text/matching.h"
+#include "themes/brands/candidates.h"
 
 namespace conspect {
 
 namespace {
 
-// Names that fewer texts have count only where there are many such.
-constexpr std::size_t kSureHolders = 6;
+// Among so many names, even those of very few texts count.
 constexpr std::size_t kManyNames = 8;
 constexpr std::size_t kFewestHolders = 2;
-constexpr std::size_t kTextsPerHolder = 100;
 // Of a name's uses inside a sentence.
 constexpr double kLeastCapitals = 0.7;
 constexpr std::size_t kFewestCapitals = 2;
@@ -24,9 +22,7 @@ constexpr std::size_t kFewestCapitals = 2;
 constexpr double kLeastLoneCapitals = 0.06;
 constexpr double kMostArticles = 0.2;
 constexpr std::size_t kFewestCasualNames = 3;
-// Where less than this share of all names' uses are such, names are what the texts are about, as in the news. Only
-// in short texts is likeness then sharp enough to pick out a few.
-constexpr double kLeastBrandShare = 0.8;
+// Where most names are subjects, only in short texts is likeness sharp enough to pick out a few that are not.
 constexpr std::size_t kShortTextBytes = 300;
 constexpr double kSureLikeness = 1.2;
 // A name in this share of the texts needs no more proof, even an acronym, which is else more often a thing ("TV").
@@ -55,25 +51,18 @@ void for_each_run(const SampledText& text, Visit visit) {
 }
 
 /// A word, or two, that some text writes with capitals inside a sentence.
-struct Name {
-  std::map<std::string_view, std::size_t> spellings;
-  std::vector<Term> terms;
+struct Name : BrandCandidate {
   std::size_t capitals = 0;
   std::size_t lone_capitals = 0;
-  std::size_t uses = 0;
   std::size_t articles = 0;
   /// Whether it begins with a word of praise or blame.
   bool is_opinion = false;
   /// Whether it is on a list of English words, or has the ending of one.
   bool is_common_word = false;
-  std::vector<std::uint32_t> holders;
 
   bool is_one_word() const { return terms[0] == terms[1]; }
   double share_of_uses(std::size_t count) const { return static_cast<double>(count) / static_cast<double>(uses); }
   bool is_casual() const { return share_of_uses(capitals) < kLeastCapitals; }
-  std::string_view spelling() const {
-    return std::ranges::max_element(spellings, {}, [](const auto& entry) { return entry.second; })->first;
-  }
 };
 
 bool has_english_ending(std::string_view spelling) {
@@ -89,7 +78,7 @@ std::vector<Name> widespread_names(std::span<const SampledText> sample, bool is_
   std::unordered_map<Term, Name> names;
   for (const SampledText& text : sample) {
     for_each_run(text, [&](Term key, std::size_t first, std::size_t last) {
-      if (!text.is_inside(first)) return;
+      if (!text.is_inside(first) || text.capitalises_nouns) return;
       if (!text.has_capital(first) || !text.has_capital(last)) return;
       const std::string_view spelling = text.spelling(first, last);
       Name& name = names[key];
@@ -107,11 +96,11 @@ std::vector<Name> widespread_names(std::span<const SampledText> sample, bool is_
       const auto found = names.find(key);
       if (found == names.end()) return;
       Name& name = found->second;
-      if (sample[text].is_inside(first)) {
+      if (sample[text].is_inside(first) && !sample[text].capitalises_nouns) {
         ++name.uses;
         name.articles += follows_article(sample[text], first) ? 1 : 0;
       }
-      if (name.holders.empty() || name.holders.back() != text) name.holders.push_back(text);
+      name.add_holder(text);
     });
   }
   const auto fewest = std::max(kFewestHolders, sample.size() / kTextsPerHolder);
@@ -138,40 +127,26 @@ bool is_part(const Name& word, std::span<const Name> names) {
   });
 }
 
-std::unordered_set<Term> terms_of(std::span<const Name> names) {
-  std::unordered_set<Term> terms;
-  for (const Name& name : names) terms.insert(name.terms.begin(), name.terms.end());
-  return terms;
-}
-
-double count_uses(std::span<const Name> names) {
-  double uses = 0;
-  for (const Name& name : names) uses += static_cast<double>(name.holders.size());
-  return uses;
-}
-
 /// Among people who give names their capitals, "WiFi" is no name.
 void drop_casual_unless_usual(std::vector<Name>& names, std::span<const SampledText> sample) {
   if (std::ranges::none_of(names, &Name::is_casual)) return;
-  const OtherWords others(sample, terms_of(names));
+  const OtherWords others = words_beside(names, sample);
   std::erase_if(names, [&](const Name& name) {
     return name.is_casual() && others.likeness(name.holders) > OtherWords::kMostLikeness;
   });
   std::vector<Name> proper = names;
   const std::size_t casual = std::erase_if(proper, [](const Name& name) { return name.is_casual(); });
-  if (casual < kFewestCasualNames || 2 * count_uses(proper) > count_uses(names)) names = std::move(proper);
+  if (casual < kFewestCasualNames || 2 * count_holders(proper) > count_holders(names)) names = std::move(proper);
 }
 
 }  // namespace
 
-std::vector<std::string> find_brands(std::span<const SampledText> sample, const Languages& languages) {
+std::vector<std::string> find_brands_by_capitals(std::span<const SampledText> sample, const Languages& languages) {
   std::vector<Name> names = widespread_names(sample, languages.all().front().code() == "en");
   drop_casual_unless_usual(names, sample);
   if (names.empty()) return {};
-  const OtherWords others(sample, terms_of(names));
-  const double all_uses = count_uses(names);
-  std::erase_if(names, [&](const Name& name) { return others.likeness(name.holders) > OtherWords::kMostLikeness; });
-  const bool are_all_brands = count_uses(names) >= kLeastBrandShare * all_uses;
+  const OtherWords others = words_beside(names, sample);
+  const bool are_all_brands = keep_subjectless(names, others);
   std::size_t bytes = 0;
   for (const SampledText& text : sample) bytes += text.text.size();
   if (!are_all_brands && bytes > kShortTextBytes * sample.size()) return {};

@@ -1,6 +1,8 @@
 #include "base/corpus.h"
 
-#include <cassert>
+#include <fmt/core.h>
+
+#include "conspect/error.h"
 
 namespace conspect {
 
@@ -10,7 +12,8 @@ std::size_t Table::add_column(std::string name) {
 }
 
 void Table::add_row(std::span<const std::string_view> cells) {
-  assert(cells.size() <= columns_.size());
+  if (cells.size() > columns_.size())
+    throw InputError(fmt::format("a row has {} cells, and its table {} columns", cells.size(), columns_.size()));
   if (cells_.use_count() > 1) cells_ = std::make_shared<Cells>(*cells_);
   while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
   for (const std::string_view cell : cells) {
@@ -25,6 +28,14 @@ std::string_view Table::cell(std::size_t row, std::size_t column) const {
   if (index >= cells_->row_starts[row + 1]) return {};
   return std::string_view(cells_->arena)
       .substr(cells_->cell_starts[index], cells_->cell_starts[index + 1] - cells_->cell_starts[index]);
+}
+
+const Table& table_of(const Corpus& corpus) {
+  return corpus.table;
+}
+
+const std::string& id_of(const Corpus& corpus, std::size_t record) {
+  return corpus.ids.at(record);
 }
 
 }  // namespace conspect

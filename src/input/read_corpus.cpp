@@ -19,6 +19,7 @@
 #include "input/respondents.h"
 #include "input/table_reader.h"
 #include "input/text_column.h"
+#include "text/display.h"
 #include "text/unicode.h"
 
 namespace conspect {
@@ -67,6 +68,9 @@ std::vector<std::vector<std::size_t>> read_inputs(const InputOptions& options, c
         fmt::format("--sheet {}: {} is not a workbook. Leave --sheet out.", in_quotes(options.sheet), names[0]));
   }
   result.corpus.name = name_of(options.paths[0]);
+  if (names.size() > 1)
+    result.corpus.name +=
+        " and " + (names.size() == 2 ? name_of(options.paths[1]) : with_commas(names.size() - 1) + " more");
   result.corpus.questions = builder.questions();
   result.corpus.table = builder.take();
   if (result.corpus.size() == 0 && options.header_row > 0U) {
@@ -159,7 +163,8 @@ void require_texts_in_each(const Inspection& result, const std::vector<std::vect
 }
 
 Inspection read_and_settle(InputOptions options, const Monitor& monitor,
-                           const std::function<void(InputOptions&, const Table&)>& adjust = {}) {
+                           const std::function<void(InputOptions&, const Table&)>& adjust = {},
+                           Absence absence = Absence::kSlip) {
   Inspection result;
   const std::vector<std::vector<std::size_t>> columns = read_inputs(options, monitor, result);
   Corpus& corpus = result.corpus;
@@ -188,7 +193,7 @@ Inspection read_and_settle(InputOptions options, const Monitor& monitor,
                       in_quotes(table.columns()[column])));
     }
   }
-  apply_conditions(options, corpus, monitor);
+  apply_conditions(options, absence, corpus, monitor);
   read_weights(corpus, options.decimal_mark, monitor);
   number_respondents(corpus);
   corpus.readers = readers_of(options.paths);
@@ -201,17 +206,9 @@ std::shared_ptr<const Corpus> read_corpus(const InputOptions& options, const Mon
   return std::make_shared<const Corpus>(read_and_settle(options, monitor).corpus);
 }
 
-const Table& table_of(const Corpus& corpus) {
-  return corpus.table;
-}
-
-const std::string& id_of(const Corpus& corpus, std::size_t record) {
-  return corpus.ids.at(record);
-}
-
-Corpus read_adjusted(InputOptions options, const Monitor& monitor,
+Corpus read_adjusted(InputOptions options, Absence absence, const Monitor& monitor,
                      const std::function<void(InputOptions&, const Table&)>& adjust) {
-  return read_and_settle(std::move(options), monitor, adjust).corpus;
+  return read_and_settle(std::move(options), monitor, adjust, absence).corpus;
 }
 
 Inspection inspect_input(const InputOptions& options, const Monitor& monitor) {
