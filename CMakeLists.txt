@@ -30,6 +30,14 @@ target_compile_features(conspect INTERFACE cxx_std_20)
 target_compile_definitions(conspect PRIVATE CONSPECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(conspect PRIVATE conspect_dependencies)
 
+# The check for use after scope keeps a kernel's sums out of registers, which makes it many times slower. Its loads and
+# stores are still checked.
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize=address)
+  set(kernels ${library_sources})
+  list(FILTER kernels INCLUDE REGEX "/(attention|byte_product|byte_tiles|float_product|kernels|vector_math).cpp$")
+  set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize-address-use-after-scope")
+endif()
+
 file(GLOB embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} web/* src/text/languages/* src/*/lists/*)
 embed_files(conspect ${embedded_files})
 
