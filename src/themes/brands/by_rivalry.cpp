@@ -207,8 +207,8 @@ std::vector<std::string> find_brands_by_rivalry(std::span<const SampledText> sam
   score_as_names(runs, encoder, monitor);
   std::erase_if(runs, [](const Rival& run) { return run.name_score < kLeastNameScore; });
   drop_yielding(runs, is_one_use);
-  std::vector<float> scores;
-  for (const Rival& run : runs) scores.push_back(run.name_score);
+  std::vector<float> scores(runs.size());
+  std::ranges::transform(runs, scores.begin(), &Rival::name_score);
 
   std::vector<Rival> best;
   double best_evidence = kLeastSetAvoidance;
@@ -222,8 +222,8 @@ std::vector<std::string> find_brands_by_rivalry(std::span<const SampledText> sam
     if (!brands.empty()) std::tie(best, best_evidence) = std::pair(std::move(brands), evidence);
   }
   std::ranges::stable_sort(best, std::greater(), [](const Rival& brand) { return brand.holders.size(); });
-  std::vector<std::string> names;
-  for (const Rival& brand : best) names.emplace_back(brand.spelling());
+  std::vector<std::string> names(best.size());
+  std::ranges::transform(best, names.begin(), &Rival::spelling);
   return names;
 }
 
