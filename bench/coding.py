@@ -8,6 +8,7 @@ No label reaches the program. `alerts` prints the top of the list on real data, 
 import itertools
 import json
 import random
+import statistics
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -193,7 +194,8 @@ def facts(options: list[str]) -> None:
     for name, count in [("bbc-news", 2225), ("d2cs-papers", 300), ("sib200-en", 1004)]:
         coded = code([row["text"] for row in documents(name)[:count]], options)
         unclear = share([mention["tone"] == "unclear" for own in coded.mentions for mention in own])
-        table.append([name, unclear, f"{sum(len(coded.themes_in(text)) for text in range(count)) / count:.2f}"])
+        themes = statistics.mean(len(coded.themes_in(text)) for text in range(len(coded.themes)))
+        table.append([name, unclear, f"{themes:.2f}"])
     print_table(["Set", "Mentions unclear", "Themes in a text"], table)
 
 

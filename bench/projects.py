@@ -13,7 +13,7 @@ from pathlib import Path
 
 import corpora
 import numpy as np
-from common import conspect, read_csv
+from common import conspect, read_csv, shrunk
 from numpy.typing import NDArray
 
 
@@ -105,7 +105,7 @@ def student(work: Path) -> None:
         return [text for text in texts if text.strip()]
 
     project = work / "reuters"
-    conspect("run", write(work / "news.jsonl", dict(enumerate(shuffled("reuters")[200:4200]))), "-o", project)
+    conspect("run", write(work / "news.jsonl", dict(enumerate(shuffled("reuters")[shrunk(200) : 4200]))), "-o", project)
     print("| Texts | Unplaced |\n|---|---|")
     for name in ("reuters", "banking77", "hotel-reviews", "nhs-patient-feedback", "sib200-en"):
         source = write(work / "unseen.jsonl", dict(enumerate(shuffled(name)[:200])))
