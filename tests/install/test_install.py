@@ -31,12 +31,12 @@ def test_the_manuals_program_builds_against_the_installed_library(prefix, exampl
     output_of("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
     output_of("cmake", "--build", "build", cwd=tmp_path)
     shutil.copy(example, tmp_path / "reviews.csv")
-    printed = output_of(tmp_path / "build/themes", cwd=tmp_path).splitlines()
+    printed = output_of(tmp_path / "build/themes", cwd=tmp_path)
     result = json.loads(output_of(prefix / "bin/conspect", "run", "reviews.csv", "--format", "json", cwd=tmp_path))
     texts = {row["id"]: row["feedback"] for row in read_csv(example)}
     cited = [(theme, quote["sources"][0]["document"]) for theme in at_level(result) for quote in theme["summary"]]
-    assert printed == [f"{theme['name']} | {key} | {texts[key]}" for theme, key in cited]
-    assert len(printed) > 5
+    assert printed == "".join(f"{theme['name']} | {key} | {texts[key]}\n" for theme, key in cited)
+    assert len(cited) > 5
 
 
 @pytest.mark.parametrize(("typed", "expected"), [("summ", "summarize"), ("run --compa", "--compare")])
