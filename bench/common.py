@@ -8,7 +8,7 @@ import json
 import os
 import statistics
 import subprocess
-import time
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -46,14 +46,15 @@ class Cost:
 
 def timed(*command: object) -> tuple[Cost, str]:
     """Of the whole process, with what it printed."""
-    start = time.perf_counter()
-    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise SystemExit(f"failed: {command}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9), printed
+    # A child's peak memory starts at its parent's size, so a small process stands between.
+    measure = (
+        "import resource, subprocess, sys, time; start = time.perf_counter(); subprocess.run(sys.argv[1:], check=True);"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print('\\0', time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e9)"
+    )
+    output = subprocess.check_output([sys.executable, "-S", "-c", measure, *map(str, command)], text=True)
+    printed, _, cost = output.rpartition("\0")
+    return Cost(*map(float, cost.split())), printed
 
 
 def read_lines(path: Path) -> list[Any]:
