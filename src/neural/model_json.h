@@ -10,11 +10,27 @@ namespace conspect {
 
 using Json = nlohmann::json;
 
+/// JSON that is freed without allocating. A plain `Json` allocates in its destructor, by the size of its largest list,
+/// and so ends the process if memory runs out while it holds a vocabulary.
+class ModelJson {
+ public:
+  ModelJson() = default;
+  ~ModelJson();
+  ModelJson(const ModelJson&) = delete;
+  ModelJson& operator=(const ModelJson&) = delete;
+
+  const Json& parse(std::string_view bytes);
+
+ private:
+  Json root_;
+};
+
 /// Returns `read(json)`, turning any fault in the JSON's syntax or shape into an error that names the file.
 template <typename Read>
 auto read_model_json(const std::filesystem::path& path, std::string_view bytes, Read read) {
   try {
-    return read(Json::parse(bytes));
+    ModelJson tree;
+    return read(tree.parse(bytes));
   } catch (const Json::exception& error) {
     throw InputError("the model file " + path.string() + " is damaged (" + error.what() +
                      "); delete it and fetch it again");

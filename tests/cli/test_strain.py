@@ -71,16 +71,14 @@ def test_a_cap_on_memory_gives_a_result_or_one_line(program, table, tmp_path):
 
 
 @pytest.mark.unsanitized
-def test_a_cap_that_is_met_while_a_large_vocabulary_is_read_gives_one_line(conspect, program, table, tmp_path):
+def test_a_cap_that_is_met_while_a_large_vocabulary_is_read_leaves_nothing(program, table, tmp_path):
     words = ["run", table, "-o", tmp_path / "out", "-q", "--threads", "1"]
     model = "paraphrase-multilingual-MiniLM-L12-v2"
     for megabytes in range(130, 200, 5):
         command = ["prlimit", f"--as={megabytes << 20}", program, *words]
         done = subprocess.run([*command, "--embedding-model", model], capture_output=True, text=True)
         assert done.returncode == 1 and "memory" in done.stderr and done.stderr.count("\n") == 1, done.stderr
-        assert not any((tmp_path / "out" / name).exists() for name in REPORTS)
-    conspect(*words, *LEXICAL)
-    assert not list((tmp_path / "out").glob(".*"))
+        assert not (tmp_path / "out").exists()
 
 
 def test_a_read_only_project_can_be_asked_and_not_changed(conspect, program, table, tmp_path):
