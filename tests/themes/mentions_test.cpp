@@ -210,5 +210,21 @@ TEST_F(Recoding, OnlyADividedThemeThatTheUserDidNotNameIsRenamed) {
   EXPECT_EQ(food.name, "Delicious soup");
 }
 
+TEST_F(Recoding, AWordThatAnotherNameNarrowsIsMarkedAsGeneral) {
+  Theme& wide = analysis_.themes[0];
+  Theme& other = analysis_.themes[1];
+  const auto named_beside = [&](const char* name) {
+    wide.name = "Hotels";
+    other.name = name;
+    name_neutrally(texts_, analysis_);
+    return wide.name;
+  };
+  EXPECT_EQ(named_beside("Hotel parking"), "Hotels in general");
+  EXPECT_EQ(named_beside("Garage parking"), "Hotels");
+  EXPECT_EQ(named_beside("Hotels in general"), "Hotels");
+  wide.is_given = true;
+  EXPECT_EQ(named_beside("Hotel parking"), "Hotels");
+}
+
 }  // namespace
 }  // namespace conspect::test
