@@ -28,7 +28,7 @@ struct Concern {
   std::vector<float> direction;
   /// How far along that direction the corpus lies.
   float offset = 0;
-  /// Words and phrases that hint at it, each with a weight of at most 1.
+  /// Words and phrases that hint at it, each with a weight of at most 1. One that only seems to has less than 0.
   std::vector<std::string> cues;
   std::vector<float> cue_weights;
 };

@@ -1,7 +1,6 @@
 #include "themes/watch.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 
@@ -10,6 +9,7 @@
 #include "base/vector_math.h"
 #include "text/leaning.h"
 #include "text/lists.h"
+#include "themes/doubts.h"
 
 namespace conspect {
 
@@ -34,13 +34,14 @@ constexpr float kEverydayClauses = 10;
 
 // The parts of a score, on the scale of cosines.
 constexpr float kScreenCue = 0.15F;
-constexpr float kCue = 0.08F;
+constexpr float kStockCue = 0.1F;
+constexpr float kUsersCue = 0.08F;
 constexpr float kLoneCue = 0.38F;
 constexpr float kNearShare = 0.4F;
 constexpr float kHarmlessWeight = 0.35F;
-constexpr float kBaseScore = 0.1F;
+constexpr float kBaseScore = 0.095F;
 constexpr float kDenial = 0.1F;
-constexpr float kSupposition = 0.12F;
+constexpr float kDoubt = 0.12F;
 constexpr float kPraise = 0.07F;
 // Vectors put "friendly driver" beside "rude driver".
 constexpr float kOppositePraise = 0.3F;
@@ -67,8 +68,11 @@ std::vector<Wording> default_wordings(std::span<const List> stock) {
       wording.phrases.emplace_back(example);
     List cues{"", {label, list.lines.end()}};
     cues.lines.at(0).remove_prefix(kCuesLabel.size());
-    for (const std::string_view cue : cues.entries(',')) wording.concern.cues.emplace_back(cue);
-    wording.concern.cue_weights.assign(wording.concern.cues.size(), 1);
+    for (const std::string_view cue : cues.entries(',')) {
+      const bool misleads = cue.starts_with('-');
+      wording.concern.cues.emplace_back(cue.substr(misleads ? 1 : 0));
+      wording.concern.cue_weights.push_back(misleads ? -1 : 1);
+    }
   }
   return wordings;
 }
@@ -193,17 +197,6 @@ bool is_denied(std::span<const Word> words, std::size_t index, std::string_view 
   return false;
 }
 
-/// Its signs of telling no fact: a question mark, and an early "if".
-float count_suppositions(std::string_view text, std::span<const Word> words) {
-  constexpr std::size_t kOpeningWords = 6;
-  constexpr std::array<std::string_view, 9> kIfs{"if",    "unless", "imagine", "suppose", "might",
-                                                 "falls", "si",     "אם",      "如果"};
-  const bool supposes = std::ranges::any_of(words.first(std::min(words.size(), kOpeningWords)), [&](const Word& word) {
-    return std::ranges::count(kIfs, fold(word.span.in(text))) > 0;
-  });
-  return (supposes ? 1.0F : 0.0F) + (text.ends_with('?') || text.ends_with("？") ? 1.0F : 0.0F);
-}
-
 }  // namespace
 
 WatchModel fit_watch(const std::optional<std::vector<Code>>& list, const Texts& texts, const Matrix& sample,
@@ -261,7 +254,8 @@ std::vector<float> Watcher::weigh_cues(std::string_view text, std::span<const Wo
     if (match.words == 0) continue;
     const float sign = is_denied(words, index, text) ? -1 : 1;
     for (const Cue& cue : cues_[match.value])
-      weights[cue.concern] = std::clamp(weights[cue.concern] + sign * cue.weight, -1.0F, kMostCues);
+      weights[cue.concern] =
+          std::clamp(weights[cue.concern] + std::min(sign * cue.weight, cue.weight), -1.0F, kMostCues);
     index += match.words - 1;
   }
   return weights;
@@ -275,7 +269,8 @@ Suspicion Watcher::screen(std::string_view text, std::span<const Word> words, co
   return scores.empty() ? Suspicion() : Suspicion{best_index(scores), std::ranges::max(scores)};
 }
 
-Suspicion Watcher::examine(std::string_view text, const Language& language, std::span<const float> vector) const {
+Suspicion Watcher::examine(std::string_view text, std::string_view whole, const Language& language,
+                           std::span<const float> vector) const {
   const std::vector<Word> words = split_words(text, language);
   const std::vector<float> cues = weigh_cues(text, words, language);
   const float harmless = encoders_.closeness(likeness(model_.harmless, vector));
@@ -287,14 +282,15 @@ Suspicion Watcher::examine(std::string_view text, const Language& language, std:
     // The remarks are harmless only beside the stock concerns: a user may be watching for lost bags.
     const float base = kinds_[index].is_stock ? kBaseScore - kHarmlessWeight * harmless : 0;
     const float meaning = base + std::lerp(along, near, kNearShare);
-    scores.push_back(concern.direction.empty() ? kLoneCue * cues[index] : kCue * cues[index] + meaning);
+    const float cue = kinds_[index].is_stock ? kStockCue : kUsersCue;
+    scores.push_back(concern.direction.empty() ? kLoneCue * cues[index] : cue * cues[index] + meaning);
   }
   const std::uint32_t best = best_index(scores);
   const auto [is_stock, complains] = kinds_[best];
   // "If this goes on I will sue" may be just what a user is after.
-  const float suppositions = is_stock ? count_suppositions(text, words) : 0;
+  const float doubts = is_stock ? static_cast<float>(count_doubts(text, words, whole, language)) : 0;
   const float praise = complains ? kOppositePraise : kPraise;
-  const float doubt = (cues[best] < 0 ? kDenial : 0) + kSupposition * suppositions +
+  const float doubt = (cues[best] < 0 ? kDenial : 0) + kDoubt * doubts +
                       (read_leaning(text, words, language).feeling > 0 ? praise : 0) +
                       kScrap * static_cast<float>(kFullWords - std::min(words.size(), kFullWords));
   return {best, scores[best] - doubt};

@@ -28,7 +28,7 @@ struct Suspicion {
 /// Matches clauses against a watch list. Its arguments must outlive it.
 class Watcher {
  public:
-  /// The least score, by `examine`, of a clause that is worth a look.
+  /// The least score, by `examine`, of a clause that is worth a look in a small corpus.
   static constexpr float kBar = 0.29F;
 
   Watcher(const WatchModel& model, const Languages& languages, const Encoders& encoders);
@@ -37,8 +37,9 @@ class Watcher {
   Suspicion screen(std::string_view text, std::span<const Word> words, const Language& language,
                    std::span<const float> vector) const;
   /// A close look, with the precise encoder's vector. What is denied or praised scores low, and for a stock concern
-  /// what is only supposed.
-  Suspicion examine(std::string_view text, const Language& language, std::span<const float> vector) const;
+  /// what is only supposed, invented or discussed. `whole` is the clause's text.
+  Suspicion examine(std::string_view text, std::string_view whole, const Language& language,
+                    std::span<const float> vector) const;
 
  private:
   struct Cue {
@@ -53,7 +54,7 @@ class Watcher {
     bool complains;
   };
 
-  /// By concern: the weight of its cues, which is negative for one that is denied.
+  /// By concern: the weight of its cues, which is negative for one that is denied or misleads.
   std::vector<float> weigh_cues(std::string_view text, std::span<const Word> words, const Language& language) const;
 
   const WatchModel& model_;

@@ -175,6 +175,25 @@ def test_rare_reports_are_listed_once_even_from_inside_a_long_text(conspect, tmp
     assert "not complete" in run.file("summary.md")
 
 
+@pytest.mark.parametrize("model", [(), LEXICAL])
+def test_idioms_fiction_and_abstracts_report_nothing(conspect, tmp_path, model):
+    abstract = (
+        "Small firms keep ever more of their records on shared servers, and the literature on the matter has grown. "
+        "Phishing is among the subjects that are reviewed here. The review covers forty studies from two decades, "
+        "sorts them by method and by sector, and compares their definitions. It ends with a list of open questions and "
+        "with a proposal for a common vocabulary, which should make future studies easier to compare with each other."
+    )
+    others = [
+        "To add insult to injury, the waiter brought us the bill twice.",
+        "I was told to write to the fraud department about the form.",
+        "The nurse came to [redacted for data protection] to see my father.",
+        "I love making up a roleplay here. In one the knight is injured and rides to a castle.",
+        abstract,
+    ]
+    run = Run(conspect, tmp_path, [*THREE, *others, REPORTS["Fraud"]], *model)
+    assert alerts_of(run) == {REPORTS["Fraud"]: "Fraud"}
+
+
 def test_the_users_watch_list_replaces_the_default(conspect, tmp_path):
     rows = [("Vermin", "I saw a rat"), ("Legal action", "")]
     watch = write_csv(tmp_path / "watch.csv", rows, ("name", "example"))

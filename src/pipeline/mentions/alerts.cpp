@@ -1,6 +1,7 @@
 #include "pipeline/mentions/alerts.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
@@ -22,6 +23,17 @@ constexpr std::size_t kFinalists = 300;
 constexpr std::size_t kTextsPerFinalist = 1500;
 constexpr std::size_t kFewestPerConcern = 10;
 constexpr std::size_t kMostPassed = 1000;
+
+/// The more text there is, the more clauses come near by chance.
+float bar_for(const Texts& texts) {
+  constexpr float kLittleBytes = 150'000;
+  constexpr float kMostDoublings = 2;
+  constexpr float kRisePerDoubling = 0.015F;
+  std::size_t bytes = 0;
+  for (const std::string_view text : texts.all()) bytes += text.size();
+  const float doublings = std::log2(std::max(static_cast<float>(bytes) / kLittleBytes, 1.0F));
+  return Watcher::kBar + kRisePerDoubling * std::min(doublings, kMostDoublings);
+}
 
 /// What a clause loses for saying much what several closer ones say: that is not rare, and is listed already.
 float discount_echo(std::span<const float> vector, const Matrix& closer, const Encoders& encoders) {
@@ -102,18 +114,19 @@ void Suspects::report(std::vector<Alert>& alerts) {
   std::vector<std::uint32_t> concerns;
   for (std::size_t index = 0; index < finalists.size(); ++index) {
     check_cancelled(material_.monitor);
-    const Language& language = texts.languages().of(texts[finalists[index].passage.text]);
-    const Suspicion found = watcher_.examine(clauses[index], language, vectors.row(index));
+    const std::string_view whole = texts[finalists[index].passage.text];
+    const Suspicion found = watcher_.examine(clauses[index], whole, texts.languages().of(whole), vectors.row(index));
     scores.push_back(found.score);
     concerns.push_back(found.concern);
   }
+  const float bar = bar_for(texts);
   Matrix closer(0, vectors.columns());
   for (const std::uint32_t index : best_first(scores, kMostPassed)) {
-    if (scores[index] < Watcher::kBar) break;
+    if (scores[index] < bar) break;
     const float score = scores[index] - discount_echo(vectors.row(index), closer, material_.encoders);
     closer.add_row(vectors.row(index));
     // An echo stays only if it is well above the bar by itself.
-    if (std::midpoint(score, scores[index]) < Watcher::kBar) continue;
+    if (std::midpoint(score, scores[index]) < bar) continue;
     alerts.push_back({texts.source_of(finalists[index].record, finalists[index].passage.span),
                       model_.concerns[concerns[index]].name, std::clamp(score, 0.0F, 1.0F)});
   }
