@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "report/report.h"
 #include "text/display.h"
 
@@ -27,6 +29,19 @@ std::vector<bool> find_latecomers(const Study& study, const Analysis& analysis) 
   return is_late;
 }
 
+/// A latecomer's earlier share is 0 only because nobody looked, so all that can be said of it is that it is new.
+void drop_false_baselines(std::vector<Trend>& trends, const std::vector<bool>& is_late) {
+  std::erase_if(trends, [&](const Trend& trend) {
+    return is_late[trend.theme] && (trend.movement == Movement::kFalling || trend.movement == Movement::kSpike);
+  });
+  for (Trend& trend : trends) {
+    if (!is_late[trend.theme]) continue;
+    trend.movement = Movement::kNew;
+    trend.mix.reset();
+  }
+  std::ranges::stable_sort(trends, {}, [](const Trend& trend) { return trend.mix.has_value(); });
+}
+
 }  // namespace
 
 Findings::Findings(const Study& study, const Analysis& analysis)
@@ -37,9 +52,7 @@ Findings::Findings(const Study& study, const Analysis& analysis)
     comparisons_.push_back(compare_themes(analysis, codings, compared, study.questions.size()));
   if (!corpus_.date_column) return;
   Timeline timeline = follow_themes(analysis, codings, comparisons_, study.questions.size());
-  for (Trend& trend : timeline.trends) {
-    if (is_late_[trend.theme] && trend.movement == Movement::kRising) trend.movement = Movement::kNew;
-  }
+  drop_false_baselines(timeline.trends, is_late_);
   if (!timeline.periods.all.empty()) timeline_ = std::move(timeline);
 }
 
@@ -53,7 +66,7 @@ std::string Findings::figure(const Fraction& fraction) const {
 std::string Findings::describe(const Trend& trend) const {
   if (!timeline_) return "";
   const Period& period = timeline_->periods.all[trend.period];
-  if (is_late_[trend.theme] && trend.movement == Movement::kNew && !trend.mix) {
+  if (is_late_[trend.theme]) {
     return fmt::format("{} since {}. It came with an added batch; earlier texts were not read again for it.",
                        figure(trend.after), period.label);
   }

@@ -313,13 +313,15 @@ def test_an_output_replaces_only_a_file_of_its_own_kind(conspect, tmp_path):
     assert survey.read_bytes() == before and not (tmp_path / "new.xlsx").exists()
 
 
-def test_a_batchs_theme_is_given_no_earlier_share(conspect, tmp_path):
+@pytest.mark.parametrize("options", [(), ("--compare", "site")])
+def test_a_batchs_theme_is_given_no_earlier_share(conspect, tmp_path, options):
     def dated(name, month, texts):
-        rows = [(f"{month}-{at}", f"2026-{month}-{at % 28 + 1:02}", text) for at, text in enumerate(texts)]
-        return write_csv(tmp_path / name, rows, ("id", "date", "text"))
+        sites = ["new" if text in subject("parking") or at % 12 == 0 else "old" for at, text in enumerate(texts)]
+        rows = [(f"{month}-{at}", f"2026-{month}-{at % 28 + 1:02}", sites[at], text) for at, text in enumerate(texts)]
+        return write_csv(tmp_path / name, rows, ("id", "date", "site", "text"))
 
     usual = subject("food") + subject("login")
-    project = Project.make(conspect, dated("may.csv", "05", usual), "--date", "date")
+    project = Project.make(conspect, dated("may.csv", "05", usual), "--date", "date", *options)
     project.change("add", dated("june.csv", "06", usual[::2] + subject("parking")))
     (line,) = [line for line in project.file("summary.md").decode().splitlines() if "added batch;" in line]
     assert "park" in line.lower() and "0 of" not in line.replace("30 of", "")
