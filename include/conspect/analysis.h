@@ -180,7 +180,7 @@ struct Reach {
   std::size_t negative = 0;
   std::size_t mixed = 0;
   std::size_t unclear = 0;
-  bool is_divided() const;  // each side has several, and a quarter of those who take one
+  bool is_divided() const;  // half take a side, and each side has several, and a quarter of them
   bool operator==(const Reach&) const = default;
 };
 

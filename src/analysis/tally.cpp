@@ -96,7 +96,7 @@ Counts count_records(const Study& study) {
 bool Reach::is_divided() const {
   constexpr std::size_t kFewest = 3;
   const std::size_t lesser = std::min(positive, negative) + mixed;
-  return lesser >= kFewest && 4 * lesser >= positive + negative + 2 * mixed;
+  return lesser >= kFewest && 4 * lesser >= positive + negative + 2 * mixed && unclear <= positive + negative + mixed;
 }
 
 std::vector<Coding> code_records(const Analysis& analysis) {

@@ -41,5 +41,10 @@ TEST(Tally, CountsAPersonInEachGroupThatTheyWroteIn) {
   EXPECT_EQ(groups[1].reaches[0].negative, 1);
 }
 
+TEST(Tally, AThemeOnWhichMostTakeNoSideIsNotDivided) {
+  EXPECT_TRUE((Reach{.positive = 10, .negative = 8, .mixed = 2, .unclear = 20}.is_divided()));
+  EXPECT_FALSE((Reach{.positive = 10, .negative = 8, .mixed = 2, .unclear = 21}.is_divided()));
+}
+
 }  // namespace
 }  // namespace conspect::test
