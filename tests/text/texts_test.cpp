@@ -86,6 +86,14 @@ TEST(NonAnswers, AreToldFromAnswers) {
   }
 }
 
+TEST(NonAnswers, MayHaveFillersInOtherLanguagesToo) {
+  const Languages languages(std::vector<LanguageUse>{{"es"}, {"de"}, {"fr"}});
+  for (const char* text : {"Por ahora nada me molesta", "Mir fällt nichts ein", "Rien de particulier pour le moment"})
+    EXPECT_EQ(classify_answer(text, languages), Answer::kNothing) << text;
+  for (const char* text : {"No me gusta", "Nada funciona", "Ich habe keine Zeit", "Rien ne marche"})
+    EXPECT_EQ(classify_answer(text, languages), Answer::kOrdinary) << text;
+}
+
 TEST(Texts, DuplicatesAreOneTextWhateverTheOrder) {
   const Corpus corpus = corpus_of({"None", "Slow", " Slow\n", "Dear", "n/a"});
   const Corpus reversed = corpus_of({"n/a", "Dear", "Slow", "None"});
