@@ -39,7 +39,8 @@ File::File(fs::path path, int flags, fs::perms readers)
 
 File File::scratch() {
   std::string name = fs::temp_directory_path() / "conspect-XXXXXX";
-  File file(mkostemp(name.data(), O_CLOEXEC), fs::temp_directory_path() / "(a temporary file; TMPDIR moves it)");
+  File file(mkostemp(name.data(), O_CLOEXEC),
+            fmt::format("a temporary file in {} (TMPDIR names another folder)", fs::temp_directory_path().string()));
   unlink(name.c_str());
   return file;
 }
