@@ -28,7 +28,8 @@ TEST(Leaning, AStemDoesNotBorrowAnotherWordsTone) {
 }
 
 TEST(Leaning, WhatIsWishedForIsNoPraise) {
-  for (const char* wish : {"I wish the beds were comfortable", "Better food", "It would be great to have a map"}) {
+  for (const char* wish : {"I wish the beds were comfortable", "Better food", "It would be great to have a map",
+                           "Be more friendly", "If there is an easy way to pay"}) {
     EXPECT_TRUE(lean(wish).asks) << wish;
     EXPECT_LE(lean(wish).feeling, 0) << wish;
   }
