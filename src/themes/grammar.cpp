@@ -145,8 +145,11 @@ bool Grammar::needs_more(std::string_view phrase) const {
                        (runs.size() == 1 || is_article(runs[1]) || is_one_of(runs[1], {"up", "out"}));
   // "Phone gave a thorough assessment" is a piece of a story.
   const bool is_story = runs.size() > 3 && is_article(runs[2]) && count_of(runs[1]).uses > 0;
-  return first.after_subject * 3 > first.uses || is_infinitive || lacks_auxiliary || is_passive || lacks_verb ||
-         is_past || is_story || lacks_amount(runs) || straddles(runs) || phrase.ends_with("'s") ||
+  // "App the bots" runs over a full stop that was left out.
+  const bool runs_on = runs.size() > 2 && is_article(runs[1]) && first.ends_noun_phrase * 3 > first.uses &&
+                       (first.after_subject + first.after_auxiliary) * 10 < first.uses;
+  return first.after_subject * 3 > first.uses || runs_on || is_infinitive || lacks_auxiliary || is_passive ||
+         lacks_verb || is_past || is_story || lacks_amount(runs) || straddles(runs) || phrase.ends_with("'s") ||
          phrase.ends_with("’s");
 }
 

@@ -57,6 +57,8 @@ constexpr float kLastResort = 1e-3F;
 // A group is a remainder if no phrase marks more than this share of it, nor a quarter of what is usual for its
 // siblings.
 constexpr float kMostRemainderMark = 0.035F;
+// An English name that covers less than this share of its group is only an example.
+constexpr float kLeastCover = 0.1F;
 
 /// One group's phrases against those of all.
 class Contrast {
@@ -258,6 +260,20 @@ void weigh_meaning(Finalists& finalists, const Centres& centres, const Encoder& 
   });
 }
 
+/// The share of a group that holds a name's words, or that the best of those words sets apart.
+float cover_of(const Naming& naming, std::size_t group, const Contrast& contrast) {
+  float reach = 0;
+  float marked = 0;
+  for (const Finalist* part : {naming.first, naming.second}) {
+    if (part == nullptr) continue;
+    reach += part->phrase->reach;
+    float best = 0;
+    for (const Term term : part->phrase->terms) best = std::max(best, contrast.salience(group, term));
+    marked += best;
+  }
+  return std::max(reach, marked);
+}
+
 }  // namespace
 
 std::string as_title(std::string_view phrase) {
@@ -318,10 +334,12 @@ std::vector<Label> name_groups(const Texts& texts, std::span<const std::vector<M
         naming.first != nullptr ? as_title(naming.first->phrase->text) : shorten(as_title(commonest), kExcerptWidth);
     if (group == remainder) name = kRemainderName;
     if (is_by_language) name = "Texts in " + language;
-    if (naming.second != nullptr)
-      name += (texts.languages().of(commonest).code() == "en" ? kEnglishAnd : kAnd) +
-              printable(naming.second->phrase->text);
+    const bool is_english = texts.languages().of(commonest).code() == "en";
+    if (naming.second != nullptr) name += (is_english ? kEnglishAnd : kAnd) + printable(naming.second->phrase->text);
     Label& label = labels[group];
+    label.cover = cover_of(naming, group, contrast);
+    if (naming.first != nullptr && is_english && !options.is_brief && label.cover < kLeastCover)
+      name = fmt::format("{}{})", kMixedOpening, printable(naming.alone->phrase->text));
     label.name = name;
     for (int twin = 2; !taken_names.insert(fold(label.name)).second; ++twin)
       label.name = fmt::format("{} ({})", name, twin);

@@ -11,12 +11,16 @@
 namespace conspect {
 
 inline constexpr const char* kRemainderName = "Miscellaneous";
+/// How the name of a group begins if its best phrase is true of few of its texts.
+inline constexpr std::string_view kMixedOpening = "Mixed (such as ";
 
 struct Label {
   std::string name;
   std::vector<std::string> keywords;
   /// The best name of one phrase, for joining to another.
   std::string short_name;
+  /// About what share of the group has the name's words. 0 for a name that is not from the texts.
+  float cover = 0;
 };
 
 struct NameOptions {

@@ -78,6 +78,7 @@ bool share_a_word(std::string_view a, std::string_view b, const Language& langua
 }  // namespace
 
 bool takes_a_side(std::string_view name, const Languages& languages) {
+  if (name.starts_with(kMixedOpening)) return false;
   const Language& language = languages.of(name);
   const std::vector<Word> words = split_words(name, language);
   // "Thanks" tells what texts do, however they mean it.

@@ -27,6 +27,12 @@ TEST(Grammar, KnowsPiecesOfAClause) {
   EXPECT_FALSE(grammar.ends_with_purpose("trip to Rome"));
 }
 
+TEST(Grammar, ANounTakesNoObject) {
+  const Grammar grammar = grammar_of({"I hate the app the bots are rude", "It is a good app.", "Please fix the bots"});
+  EXPECT_TRUE(grammar.needs_more("app the bots"));
+  EXPECT_FALSE(grammar.needs_more("fix the bots"));
+}
+
 TEST(Grammar, TellsProperNamesFromAcronymsAndFirstWords) {
   const Grammar grammar = grammar_of({"Traffic on Elm Road is slow near the ATM."});
   EXPECT_TRUE(grammar.is_proper("Elm Road"));
@@ -49,6 +55,7 @@ TEST(NeutralNames, NameWhatAVerdictIsOnAndNothingVague) {
   EXPECT_EQ(neutral_names("Late trains", keywords, languages, {"late trains"}).at(0), "Trains");
   EXPECT_EQ(neutral_names("Late trains", keywords, languages, {"train fares"}).at(0), "Trains and window");
   EXPECT_FALSE(takes_a_side("Thanks", languages));
+  EXPECT_FALSE(takes_a_side("Mixed (such as late trains)", languages));
 }
 
 }  // namespace

@@ -216,7 +216,7 @@ TEST_F(Recoding, AWordThatAnotherNameNarrowsIsMarkedAsGeneral) {
   const auto named_beside = [&](const char* name) {
     wide.name = "Hotels";
     other.name = name;
-    name_neutrally(texts_, analysis_);
+    mark_general_names(texts_.languages(), analysis_);
     return wide.name;
   };
   EXPECT_EQ(named_beside("Hotel parking"), "Hotels in general");

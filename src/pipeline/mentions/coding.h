@@ -26,8 +26,11 @@ void find_mentions(const Material& material, const Encoders& grouping, const Fit
 void quote_sides(const Material& material, const Fitted& fitted, std::span<const std::uint32_t> themes,
                  Analysis& analysis);
 
-/// Renames each divided theme, of any level, whose name takes a side, and adds "in general" to a theme's one English
-/// word that another's name narrows. A name that the user gave stays.
+/// Renames each divided theme, of any level, whose name takes a side. A name that the user gave stays.
 void name_neutrally(const Texts& texts, Analysis& analysis);
+
+/// Adds "in general" to a theme's one English word that another's name narrows: beside "Hotel prices", a bare "Hotels"
+/// would seem to hold that theme too. A name that the user gave stays.
+void mark_general_names(const Languages& languages, Analysis& analysis);
 
 }  // namespace conspect

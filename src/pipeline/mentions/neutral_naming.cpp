@@ -45,31 +45,6 @@ std::string rename_strands(const Theme& area, bool is_divided, const std::map<st
   return joined;
 }
 
-/// Beside "Hotel prices", a bare "Hotels" would seem to hold that theme too.
-void mark_general(const Language& language, Analysis& analysis) {
-  std::vector<std::vector<Word>> names;
-  for (const Theme& theme : analysis.themes) names.push_back(split_words(theme.name, language));
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    Theme& theme = analysis.themes[index];
-    if (theme.is_given || names[index].size() != 1 || !names[index][0].is_content() ||
-        names[index][0].is(word::kPositive | word::kNegative | word::kGreeting)) {
-      continue;
-    }
-    const auto narrows = [&](const std::vector<Word>& other) {
-      return other.size() > 1 && std::ranges::count(other, names[index][0].term, &Word::term) > 0;
-    };
-    const std::string name = theme.name + " in general";
-    if (std::ranges::none_of(names, narrows) || std::ranges::count(analysis.themes, name, &Theme::name) > 0) continue;
-    for (Theme& area : analysis.areas) {
-      if (area.id == theme.parent && area.name == theme.name && !area.is_given &&
-          std::ranges::count(analysis.themes, area.id, &Theme::parent) == 1) {
-        area.name = name;
-      }
-    }
-    theme.name = name;
-  }
-}
-
 }  // namespace
 
 void name_neutrally(const Texts& texts, Analysis& analysis) {
@@ -93,7 +68,6 @@ void name_neutrally(const Texts& texts, Analysis& analysis) {
     if (name != area.name)
       area.name = taken.insert(fold(name)).second ? name : choose_name(name, area.keywords, languages, taken);
   }
-  if (languages.all()[0].code() == "en") mark_general(languages.all()[0], analysis);
 }
 
 }  // namespace conspect

@@ -292,6 +292,7 @@ void refresh(Workbench& bench, const Touched& touched) {
     name_again(bench, touched, members);
     divide_again(bench, touched, members);
     name_neutrally(bench.texts(), analysis);
+    mark_general_names(bench.texts().languages(), analysis);
     // A name that the user has seen stays.
     for (std::vector<Theme>* level : {&analysis.themes, &analysis.areas, &analysis.subthemes}) {
       for (Theme& theme : *level) theme.name = names[theme.id].empty() ? theme.name : names[theme.id];

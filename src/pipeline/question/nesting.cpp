@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::size_t kSubthemeSentences = 400;
 constexpr std::size_t kKeywordsOfArea = 8;
+constexpr float kLeastAreaCover = 0.25F;
 
 bool says_nothing(const ThemeTexts& themes, std::size_t theme) {
   return themes.members[theme].front().text >= themes.material.texts.ordinary();
@@ -30,7 +31,8 @@ std::vector<Member> joined_members(const ThemeTexts& themes, std::span<const std
   return all;
 }
 
-/// A strand of one theme keeps that theme's name, unless the area's would then have three parts.
+/// A strand of one theme keeps that theme's name, unless the area's would then have three parts. So does a strand's
+/// largest theme, if it is three quarters of a strand that no phrase covers.
 std::vector<Label> name_areas(const ThemeTexts& themes, std::span<const Area> areas, const Analysis& analysis) {
   std::vector<std::vector<Member>> strands;
   for (const Area& area : areas) {
@@ -47,7 +49,12 @@ std::vector<Label> name_areas(const ThemeTexts& themes, std::span<const Area> ar
     Label& label = labels[index];
     for (const std::vector<std::uint32_t>& strand : areas[index]) {
       const Label& own = *next++;
-      const std::string& whole = strand.size() == 1 ? analysis.themes[strand[0]].name : own.name;
+      const auto size_of = [&](std::uint32_t theme) { return analysis.themes[theme].size; };
+      const std::uint32_t largest = std::ranges::max(strand, {}, size_of);
+      std::size_t records = 0;
+      for (const std::uint32_t theme : strand) records += size_of(theme);
+      const bool borrows = strand.size() == 1 || (own.cover < kLeastAreaCover && 4 * size_of(largest) >= 3 * records);
+      const std::string& whole = borrows ? analysis.themes[largest].name : own.name;
       const bool is_short = areas[index].size() == 1 || !is_pair(whole);
       label.name += (label.name.empty() ? "" : " & ") + (is_short ? whole : own.short_name);
       const std::size_t keywords = std::min(own.keywords.size(), kKeywordsOfArea / areas[index].size());

@@ -67,6 +67,7 @@ void code_mentions(const Material& material, const Encoders& grouping, const Opt
   describe_side_themes(material, side_themes, words_or(options.summary.words, kThemeSummaryWords), analysis, fitted);
   quote_sides(material, fitted, indices(all_levels(analysis).size()), analysis);
   name_neutrally(material.texts, analysis);
+  mark_general_names(material.texts.languages(), analysis);
 }
 
 /// The stages, for some texts. `given` are the user's own vectors.
