@@ -1,6 +1,7 @@
 #include "themes/doubts.h"
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
 #include <string>
 #include <vector>
@@ -12,8 +13,8 @@ namespace {
 constexpr std::size_t kSupposingWords = 6;
 // The opening of a text shows what kind it is.
 constexpr std::size_t kOpeningBytes = 2000;
-// A shorter text may well be a complaint with no "I" in it.
-constexpr std::size_t kExpositionBytes = 400;
+constexpr int kScholarlyDoubts = 2;
+constexpr std::size_t kAbstractBytes = 400;
 
 using Spellings = std::vector<std::string>;
 
@@ -33,15 +34,22 @@ bool supposes(std::span<const std::string> clause) {
 }
 
 /// "Story" is no sign: people tell true ones.
-bool is_of_fiction(const Spellings& opening) {
-  return has_any(opening, {"roleplay", "roleplays", "roleplaying", "rp", "storyline", "storylines", "fictional",
-                           "fanfic", "protagonist", "villain"});
+bool is_of_fiction(const Spellings& clause) {
+  return has_any(clause, {"roleplay", "roleplaying", "rp", "storyline", "fictional", "fanfic", "protagonist"});
 }
 
-/// A long text with no "I", and a clause that is neither about a person nor about the past.
-bool only_discusses(const Spellings& clause, const Spellings& opening, std::string_view whole) {
-  return whole.size() >= kExpositionBytes && !has_any(opening, {"i", "me", "my"}) &&
-         !has_any(clause, {"i", "me", "my", "us", "our", "he", "she", "was", "were", "had", "did"});
+/// A long text with no "I", and with several of the words by which research speaks of itself.
+bool is_scholarly(std::string_view whole, const Language& language) {
+  constexpr std::array<std::string_view, 20> kSigns{
+      "paper",    "study",    "studies",   "article",     "literature", "research",  "proposed",
+      "propose",  "method",   "methods",   "methodology", "analysis",   "analyzes",  "experimental",
+      "findings", "presents", "discusses", "conclusions", "framework",  "approaches"};
+  constexpr std::ptrdiff_t kFewestSigns = 2;
+  if (whole.size() < kAbstractBytes) return false;
+  const std::string_view start = start_of(whole, kOpeningBytes);
+  const Spellings opening = spell(start, split_words(start, language));
+  return !has_any(opening, {"i", "me", "my"}) &&
+         std::ranges::count_if(kSigns, [&](std::string_view sign) { return has_any(opening, {sign}); }) >= kFewestSigns;
 }
 
 }  // namespace
@@ -49,11 +57,8 @@ bool only_discusses(const Spellings& clause, const Spellings& opening, std::stri
 int count_doubts(std::string_view clause, std::span<const Word> words, std::string_view whole,
                  const Language& language) {
   const Spellings own = spell(clause, words);
-  const std::string_view start = start_of(whole, kOpeningBytes);
-  const Spellings opening = spell(start, split_words(start, language));
-  const bool signs[] = {supposes(own), clause.ends_with('?') || clause.ends_with("？"), is_of_fiction(opening),
-                        language.code() == "en" && only_discusses(own, opening, whole)};
-  return static_cast<int>(std::ranges::count(signs, true));
+  const bool signs[] = {supposes(own), clause.ends_with('?') || clause.ends_with("？"), is_of_fiction(own)};
+  return static_cast<int>(std::ranges::count(signs, true)) + (is_scholarly(whole, language) ? kScholarlyDoubts : 0);
 }
 
 }  // namespace conspect

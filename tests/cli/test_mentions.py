@@ -148,6 +148,26 @@ def test_the_users_own_vectors_still_give_second_themes(conspect, tmp_path):
     assert [row["theme_id"] for row in listed] == [run.rows[first]["theme_id"] for first in (0, 30, 60)]
 
 
+@pytest.mark.parametrize("question", ["What could be better?", "Are there ways that we could make your stay easier?"])
+def test_a_bare_answer_takes_the_side_that_is_asked_for(conspect, tmp_path, question):
+    things = ["The breakfast", "The towels", "Signs in the garage", "A desk lamp", "Opening hours", "The lifts"]
+    source = write_csv(tmp_path / "in.csv", list(enumerate(things)), ("id", question))
+    conspect("run", source, "--text", question, "-o", tmp_path / "out")
+    assert [row["tone"] for row in read_csv(tmp_path / "out/mentions.csv")] == ["negative"] * len(things)
+
+
+def test_a_phrase_that_few_of_a_themes_texts_have_is_only_an_example(conspect, tmp_path):
+    beasts = "otters badgers herons wolves beavers foxes lynxes storks bison martens owls toads".split()
+    deeds = "swim hunt nest sleep graze climb burrow migrate hide roam".split()
+    lands = "Norway Peru Kenya Nepal Chile Laos Fiji Mali Cuba Oman Togo".split()
+    odd = [f"{beasts[at % 12]}{at} {deeds[at % 10]}{at} {lands[at % 11]}{at}" for at in range(60)]
+    odd[:3] = [f"The wild deer {deed}." for deed in deeds[:3]]
+    vectors = np.eye(8)[[0] * 60 + [1] * 30] + np.random.default_rng(0).normal(0, 0.05, (90, 8))
+    np.save(tmp_path / "own.npy", vectors.astype(np.float32))
+    run = Run(conspect, tmp_path, odd + subject("parking"), "--vectors", tmp_path / "own.npy", "--themes", 2)
+    assert [theme["name"].startswith("Mixed (such as ") for theme in run.themes] == [True, False]
+
+
 def test_a_divided_theme_quotes_both_sides_and_is_named_for_neither(conspect, tmp_path):
     texts = PRAISE + BLAME + subject("parking")
     run = Run(conspect, tmp_path, texts, "--themes", 2)
@@ -187,11 +207,18 @@ def test_idioms_fiction_and_abstracts_report_nothing(conspect, tmp_path, model):
         "To add insult to injury, the waiter brought us the bill twice.",
         "I was told to write to the fraud department about the form.",
         "The nurse came to [redacted for data protection] to see my father.",
-        "I love making up a roleplay here. In one the knight is injured and rides to a castle.",
+        "In one roleplay the knight is injured and rides to a castle.",
         abstract,
     ]
     run = Run(conspect, tmp_path, [*THREE, *others, REPORTS["Fraud"]], *model)
     assert alerts_of(run) == {REPORTS["Fraud"]: "Fraud"}
+
+
+@pytest.mark.parametrize("opening", ["We shop here weekly.", "The caller is a regular.", "I use this for roleplay."])
+def test_a_report_is_listed_whoever_tells_it(conspect, tmp_path, opening):
+    reports = ["The driver groped a customer on her doorstep.", "Money is being stolen from the accounts of customers."]
+    stories = [" ".join([opening, *subject("food")[:14], report]) for report in reports]
+    assert set(alerts_of(Run(conspect, tmp_path, [*THREE, *stories], "--unit", "text"))) == set(reports)
 
 
 def test_the_users_watch_list_replaces_the_default(conspect, tmp_path):
