@@ -18,9 +18,14 @@ struct ViewBuffer : std::streambuf {
 };
 
 void empty_from_leaves(Json& value, int depth) {
-  if (!value.is_structured() || depth > kDeepestEmptied) return;
-  for (Json& child : value) empty_from_leaves(child, depth + 1);
-  value.clear();
+  if (depth > kDeepestEmptied) return;
+  if (auto* const items = value.get_ptr<Json::array_t*>()) {
+    for (Json& item : *items) empty_from_leaves(item, depth + 1);
+    items->clear();
+  } else if (auto* const members = value.get_ptr<Json::object_t*>()) {
+    for (auto& [key, member] : *members) empty_from_leaves(member, depth + 1);
+    members->clear();
+  }
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ class ModelJson {
   const Json& parse(std::string_view bytes);
 
  private:
-  Json root_;
+  Json root_ = Json::object();
 };
 
 /// Returns `read(json)`, turning any fault in the JSON's syntax or shape into an error that names the file.
