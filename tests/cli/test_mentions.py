@@ -157,10 +157,10 @@ def test_a_bare_answer_takes_the_side_that_is_asked_for(conspect, tmp_path, ques
 
 
 def test_a_phrase_that_few_of_a_themes_texts_have_is_only_an_example(conspect, tmp_path):
-    beasts = "otters badgers herons wolves beavers foxes lynxes storks bison martens owls toads".split()
-    deeds = "swim hunt nest sleep graze climb burrow migrate hide roam".split()
-    lands = "Norway Peru Kenya Nepal Chile Laos Fiji Mali Cuba Oman Togo".split()
-    odd = [f"{beasts[at % 12]}{at} {deeds[at % 10]}{at} {lands[at % 11]}{at}" for at in range(60)]
+    beasts = ["otters", "badgers", "herons", "wolves", "beavers", "foxes", "lynxes"]
+    deeds = ["swim", "hunt", "nest", "sleep", "graze", "climb", "burrow", "migrate", "hide", "roam"]
+    lands = ["Norway", "Peru", "Kenya", "Nepal", "Chile", "Laos", "Fiji", "Mali", "Cuba", "Oman", "Togo"]
+    odd = [f"{beasts[at % 7]}{at} {deeds[at % 10]}{at} {lands[at % 11]}{at}" for at in range(60)]
     odd[:3] = [f"The wild deer {deed}." for deed in deeds[:3]]
     vectors = np.eye(8)[[0] * 60 + [1] * 30] + np.random.default_rng(0).normal(0, 0.05, (90, 8))
     np.save(tmp_path / "own.npy", vectors.astype(np.float32))
